@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.25)
+project(idemcat
+  VERSION 1.0.0
+  DESCRIPTION "A table catalog whose every write is safe to retry and safe to race"
+  LANGUAGES CXX C)
+
+option(IDEMCAT_BUILD_TOOL "Build the idemcat command" ${PROJECT_IS_TOP_LEVEL})
+option(IDEMCAT_BUILD_TESTS "Build the tests" OFF)
+option(IDEMCAT_WERROR "Treat warnings as errors" OFF)
+option(IDEMCAT_STATIC_RUNTIME "Link the C++ runtime into the command, for a quicker start" ON)
+set(IDEMCAT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+  -Wno-missing-field-initializers)
+if(IDEMCAT_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(IDEMCAT_SANITIZE)
+  add_compile_options(-fsanitize=${IDEMCAT_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${IDEMCAT_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(date REQUIRED)
+find_package(utf8cpp REQUIRED)
+find_package(PostgreSQL REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(uuid REQUIRED IMPORTED_TARGET uuid)
+
+# What the project's own sources share: the private headers, fmt and JSON. The shared fmt would
+# load the shared C++ runtime.
+add_library(idemcat_internal INTERFACE)
+target_include_directories(idemcat_internal INTERFACE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(idemcat_internal INTERFACE
+  nlohmann_json::nlohmann_json
+  $<IF:$<BOOL:${IDEMCAT_STATIC_RUNTIME}>,fmt::fmt-header-only,fmt::fmt>)
+
+add_subdirectory(lib)
+if(IDEMCAT_BUILD_TOOL)
+  add_subdirectory(app)
+endif()
+if(IDEMCAT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,29 @@
+foreach(store sqlite postgres)
+  file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schema/${store}/*.sql)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${migrations})
+  foreach(migration IN LISTS migrations)
+    file(READ ${migration} sql)
+    string(APPEND ${store}_files "R\"sql(${sql})sql\",")
+  endforeach()
+endforeach()
+configure_file(store/migrations.cpp.in migrations.cpp @ONLY)
+
+add_library(idemcat STATIC ${CMAKE_CURRENT_BINARY_DIR}/migrations.cpp)
+add_library(idemcat::idemcat ALIAS idemcat)
+set_target_properties(idemcat PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
+
+foreach(layer base window model store store/sqlite store/postgres warehouse catalog)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  target_sources(idemcat PRIVATE ${sources})
+  string(MAKE_C_IDENTIFIER ${layer} group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+
+target_compile_features(idemcat PUBLIC cxx_std_20)
+target_include_directories(idemcat
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+# libpq is loaded on first use, so only its headers are needed here.
+target_include_directories(idemcat SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})
+target_link_libraries(idemcat PRIVATE
+  $<BUILD_INTERFACE:idemcat_internal> $<BUILD_INTERFACE:date::date> $<BUILD_INTERFACE:utf8cpp>
+  SQLiteCpp SQLite::SQLite3 PkgConfig::uuid Threads::Threads ${CMAKE_DL_LIBS})

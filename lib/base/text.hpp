@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace idemcat {
+
+/// Throws `invalid`, calling it `what`, unless `text` is UTF-8.
+void requireUtf8(std::string_view text, std::string_view what);
+
+/// `text` made safe for a terminal or a log line: control characters, the marks that reorder
+/// text, and bytes that are not UTF-8 become escapes such as `\n` and `\u001b`.
+std::string printable(std::string_view text);
+
+/// The start of `text`, cut between characters and marked with "..." if it is longer than `bytes`.
+std::string abbreviate(std::string_view text, std::size_t bytes = 80);
+
+/// "; did you mean X?" for the candidate that `typed` most likely misspells, or else nothing.
+std::string didYouMean(std::string_view typed, const std::vector<std::string>& candidates);
+
+/// "1 key", "2 keys"; the plural is the singular with an s unless given.
+std::string counted(std::size_t count, std::string_view singular, std::string_view plural = {});
+
+}  // namespace idemcat

@@ -1,0 +1,167 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "idemcat/error.hpp"
+#include "idemcat/reports.hpp"
+#include "idemcat/request.hpp"
+
+namespace idemcat {
+
+inline constexpr std::string_view kDefaultMetalake = "default";
+
+/// What a write does after it loses a race.
+struct RetryPolicy {
+  /// The wait before the first retry. It doubles with each one, and is jittered.
+  Duration firstWait{10};
+  /// From this retry on, lock first and then read, until the timeout.
+  int lastRetry = 3;
+  /// If false, that retry does not lock and is the last: OptimisticLockConflict follows.
+  bool lock = true;
+  /// Replaces the real wait.
+  std::function<void(Duration)> sleep{};
+};
+
+struct CatalogOptions {
+  std::string metalake{kDefaultMetalake};
+  /// Lets a write that succeeds make the store if it is missing.
+  bool create = false;
+  /// The longest wait for locks and connections, per transaction.
+  Duration timeout = std::chrono::seconds{30};
+  RetryPolicy retry{};
+  /// Replaces the store's clock: this machine's for SQLite, the server's for PostgreSQL.
+  Clock clock{};
+  /// Told where a store was made, as an absolute path or a URL without its password.
+  std::function<void(const std::string&)> onStoreCreated{};
+};
+
+struct WriteOptions {
+  std::optional<Key> key{};
+  Duration ttl = std::chrono::hours{24};
+  std::string actor{};
+  /// Works out the results and commits nothing.
+  bool dryRun = false;
+  /// Fills TableInfo::metadata in the results.
+  bool withMetadata = false;
+  /// Told how many steps are done. The count starts again with each attempt.
+  std::function<void(std::size_t)> onProgress{};
+};
+
+struct ShowOptions {
+  /// Fills TableInfo::metadata.
+  bool withMetadata = false;
+};
+
+struct ListOptions {
+  /// Depth first, each entity before its children.
+  bool recursive = false;
+  /// Lists the dropped entities instead of the live ones.
+  bool dropped = false;
+  /// Starts after the child of this name, for paging.
+  std::string after{};
+};
+
+struct InspectOptions {
+  /// Judges keys as of this moment instead of now.
+  std::optional<Timestamp> at{};
+  /// Fills KeyReport::origin, which costs a look-up per key.
+  bool withOrigins = true;
+};
+
+struct PurgeOptions {
+  /// Also removes the entities dropped, and the journal records written, longer ago than this.
+  std::optional<Duration> droppedAge{};
+  std::optional<Duration> historyAge{};
+  bool dryRun = false;
+};
+
+struct CheckOptions {
+  bool repair = false;
+  bool dryRun = false;
+  std::string actor{};
+};
+
+/// Called once per item, with no lock held, so it may block or use the Catalog.
+/// Returning false ends the walk.
+template <typename Item>
+using Visitor = std::function<bool(const Item&)>;
+/// Like a Visitor, for work that runs to its end.
+template <typename Item>
+using Listener = std::function<void(const Item&)>;
+
+namespace catalog {
+class Engine;
+}
+
+/// One metalake of one store. Safe to share between threads, but not across `fork`.
+/// Every call reports failure by throwing Error.
+class Catalog {
+ public:
+  /// `location` is the path of a SQLite file or a `postgresql://` URL. Opens nothing yet.
+  explicit Catalog(const std::string& location, CatalogOptions options = {});
+  /// For the library's own tests, which wrap a store.
+  explicit Catalog(std::unique_ptr<catalog::Engine> engine);
+  Catalog(Catalog&& other) noexcept;
+  Catalog& operator=(Catalog&& other) noexcept;
+  Catalog(const Catalog&) = delete;
+  Catalog& operator=(const Catalog&) = delete;
+  ~Catalog();
+
+  /// Carries out one request, at most once while `options.key` is live.
+  WriteResult write(const Request& request, const WriteOptions& options = {});
+
+  /// Carries out all the steps or none; later steps see earlier ones. `options.key` covers the
+  /// whole list as one request. There is a result for each step.
+  std::vector<WriteResult> apply(std::span<const Step> steps, const WriteOptions& options = {});
+
+  /// Throws `notFound` unless the name is live.
+  [[nodiscard]] Entity show(const Name& name, const ShowOptions& options = {}) const;
+  /// Like show(), but a name that is not live gives nothing.
+  [[nodiscard]] std::optional<Entity> find(const Name& name, const ShowOptions& options = {}) const;
+
+  /// Visits the children of `name` in byte order. It reads page by page, not from one snapshot.
+  void list(const Name& name, const ListOptions& options, const Visitor<Entity>& visit) const;
+  /// Ignores `options.recursive`.
+  void listMetalakes(const ListOptions& options, const Visitor<Entity>& visit) const;
+
+  /// Visits the versions of an entity, oldest first. Of those that bear the name, it takes the
+  /// one with this `id`, else the live one, else the one dropped last.
+  void history(const Name& name, std::optional<EntityId> id,
+               const Visitor<HistoryEntry>& visit) const;
+
+  /// Visits the windows at and below `name`, those of dropped entities too.
+  void inspectKeys(const Name& name, const InspectOptions& options,
+                   const Visitor<WindowReport>& visit) const;
+  /// The window of the entity that history() would take. Its text is empty if it has none.
+  [[nodiscard]] WindowReport window(const Name& name, const InspectOptions& options = {}) const;
+  /// Finds a key in any metalake. The report lists that key alone, and leaves out the text.
+  /// Nothing is no proof that the request never ran: a purge may have removed its record.
+  [[nodiscard]] std::optional<WindowReport> findKey(const Key& key,
+                                                    const InspectOptions& options = {}) const;
+
+  /// Removes expired keys, and whatever else `options` asks for, at and below `name`, in short
+  /// transactions. It never removes a live key or what backs one.
+  PurgeReport purge(const Name& name, const PurgeOptions& options = {},
+                    const Listener<PurgeEvent>& listen = {});
+
+  /// Verifies one snapshot of the whole store. Faults are reported, not thrown.
+  CheckReport check(const CheckOptions& options = {}, const Listener<Fault>& listen = {});
+
+  /// Writes one snapshot of the whole store to a new one, which appears whole or not at all.
+  /// Throws `alreadyExists` if `destination` holds a catalog.
+  CopyReport copyTo(const std::string& destination) const;
+
+  [[nodiscard]] Statistics statistics() const;
+
+ private:
+  std::unique_ptr<catalog::Engine> engine_;
+};
+
+}  // namespace idemcat

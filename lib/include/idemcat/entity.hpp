@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "idemcat/name.hpp"
+#include "idemcat/properties.hpp"
+#include "idemcat/schema.hpp"
+#include "idemcat/time.hpp"
+#include "idemcat/uuid.hpp"
+
+namespace idemcat {
+
+/// Unique in a store and never reused, so it tells a re-created table from its namesake.
+enum class EntityId : std::int64_t {};
+/// 1 at creation, and one more with every change.
+enum class Version : std::int64_t {};
+
+constexpr std::int64_t toInt(EntityId id) {
+  return static_cast<std::int64_t>(id);
+}
+constexpr std::int64_t toInt(Version version) {
+  return static_cast<std::int64_t>(version);
+}
+
+enum class Kind { metalake, catalog, schema, table };
+
+std::string_view toString(Kind kind);
+std::optional<Kind> kindFromString(std::string_view text);
+
+inline constexpr std::string_view kCommentProperty = "comment";
+/// On a catalog: the directory that holds its tables' metadata files.
+inline constexpr std::string_view kWarehouseProperty = "warehouse";
+
+struct TableInfo {
+  Uuid uuid;
+  Schema schema;
+  std::vector<PartitionTerm> partitioning{};
+  std::vector<SortTerm> sortOrder{};
+  /// Both are empty until the table is first written in a catalog with a warehouse.
+  std::string location{};
+  std::string metadataLocation{};
+  std::optional<std::int64_t> currentSnapshotId{};
+  /// The whole Iceberg metadata document, only where a call was asked for it.
+  std::string metadata{};
+};
+
+/// A metalake, catalog, schema or table, as it stood at one moment.
+struct Entity {
+  /// 0 for an entity that only a dry run made.
+  EntityId id{};
+  Kind kind = Kind::metalake;
+  std::string metalake;
+  Name name;
+  Version version{};
+  Properties properties{};
+  std::optional<Timestamp> droppedAt{};
+  std::optional<TableInfo> table{};
+  /// What could not be read of its row; those parts are left empty.
+  std::vector<std::string> damage{};
+};
+
+/// One thing that a version changed.
+struct Difference {
+  /// What changed: `column`, `property`, `name`, `primary key`, `partitioning`, `sort order`,
+  /// `snapshot`, `window`, the entity's kind when it was created, dropped or restored, and others.
+  std::string subject;
+  /// Which column, property or entity; empty where there is only one such subject.
+  std::string name{};
+  /// Nothing for an addition.
+  std::optional<std::string> from{};
+  /// Nothing for a removal.
+  std::optional<std::string> to{};
+
+  /// As people read it: `+ email string`, `~ total decimal(10,2) -> decimal(12,2)`, `- note`.
+  [[nodiscard]] std::string describe() const;
+  friend bool operator==(const Difference&, const Difference&) = default;
+};
+
+}  // namespace idemcat

@@ -1,0 +1,23 @@
+#pragma once
+
+// The rules for users' properties.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "idemcat/request.hpp"
+
+namespace idemcat::model {
+
+/// Each gives what it changed, if anything. Throws `invalid` for a key or value that is past its
+/// limit or is not UTF-8, and for an empty key.
+std::optional<Difference> setProperty(Properties& properties, const SetProperty& change);
+std::optional<Difference> unsetProperty(Properties& properties, const UnsetProperty& change);
+
+/// The JSON object that a row holds. Throws `invalid` past kMaxPropertiesBytes.
+std::string encodeProperties(const Properties& properties);
+/// Throws `damaged`.
+Properties decodeProperties(std::string_view json);
+
+}  // namespace idemcat::model

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "idemcat/request.hpp"
+
+namespace idemcat::model {
+
+/// A table as its row holds it.
+struct StoredTable {
+  /// What `list` needs: the UUID, the current schema, spec and sort order, and the locations.
+  std::string definition;
+  /// The rest of the metadata: snapshots, older schemas, logs and fields unknown to us.
+  std::string extension;
+};
+
+/// An Iceberg table's metadata, but for its properties, which are its entity's. It does no I/O.
+///
+/// One object serves one attempt of a write, however many steps touch it: a change costs time in
+/// proportion to the change and not to the table, and seal() does the work that is due only once.
+/// After a call throws, the object is fit only to be destroyed.
+class Table {
+ public:
+  /// Takes the reserved `format-version` out of `properties`. Throws `invalid`.
+  static Table create(const TableLayout& layout, Properties& properties, const Uuid& uuid);
+  /// A table that a commit with `assert-create` is about to fill; `uuid` is used if it gives none.
+  static Table blank(const Uuid& uuid);
+  /// Reads a metadata document, and puts its properties in `properties`. Throws `invalid`.
+  static Table adopt(const Register& request, Properties& properties);
+  /// Throws `damaged`.
+  static Table load(const StoredTable& stored);
+  /// What the definition alone says. Throws `damaged`.
+  static TableInfo summarize(std::string_view definition);
+
+  Table(Table&& other) noexcept;
+  Table& operator=(Table&& other) noexcept;
+  ~Table();
+
+  /// Applies any change but SetProperty and UnsetProperty. Throws `invalid`; `notFound` for a
+  /// missing column; `alreadyExists` for a taken name.
+  std::vector<Difference> alter(const Change& change, bool allowIncompatible);
+
+  /// Whether the commit requires that its table does not exist yet. Throws `invalid`.
+  static bool creates(const Commit& commit);
+  /// Checks the requirements (`versionConflict`), then applies the updates (`invalid`).
+  /// The differences include those of the properties.
+  std::vector<Difference> commit(const Commit& commit, Properties& properties, Timestamp now);
+
+  /// Ends the changes: stamps the time, files the new schema, and updates the name mapping among
+  /// `properties`. `metadataLocation` is the file that will hold metadata(), or empty without a
+  /// warehouse; the file before it goes into the metadata log. A table with no location gets
+  /// `defaultLocation`.
+  void seal(Properties& properties, Timestamp now, const std::string& defaultLocation,
+            const std::string& metadataLocation);
+
+  /// The number in the next metadata file's name.
+  [[nodiscard]] int nextMetadataNumber() const;
+  [[nodiscard]] Uuid uuid() const;
+  /// Without `metadata`. Right before seal() too.
+  [[nodiscard]] TableInfo info() const;
+  /// The Iceberg metadata document of a table that is sealed or just loaded.
+  [[nodiscard]] std::string metadata(const Properties& properties) const;
+  /// Of a sealed table.
+  [[nodiscard]] StoredTable store() const;
+
+ private:
+  struct State;
+  explicit Table(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+/// How `layout` differs from a table that exists; empty if it describes that table.
+std::vector<Difference> compare(const TableInfo& existing, const TableLayout& layout);
+
+/// A new table's columns, primary key, partitioning and sort order, as additions.
+std::vector<Difference> describeNewTable(const TableInfo& table);
+
+}  // namespace idemcat::model

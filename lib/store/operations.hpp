@@ -1,0 +1,88 @@
+#pragma once
+
+// What a transaction can write. Safety rests on these guards alone; locks only give progress.
+// A guard that fails throws OptimisticLockConflict, and nothing of the transaction commits.
+
+#include <optional>
+#include <variant>
+
+#include "store/rows.hpp"
+
+namespace idemcat::store {
+
+/// Guard: no live sibling has the name. Both large columns must be set.
+struct InsertEntity {
+  EntityRow row;
+};
+
+/// Writes every column but `kind`, `purgedThrough` and the large ones left unset.
+/// Guard: the row's version and `droppedBy` are as read, and no live sibling has the name.
+struct UpdateEntity {
+  EntityRow row;
+  Version readVersion{};
+  std::optional<RequestId> readDroppedBy{};
+};
+
+/// Keeps a parent from being updated, and so dropped, until this transaction ends. Holders do not
+/// block each other, nor starve an update. Guard: it is live.
+struct HoldParent {
+  EntityId id{};
+};
+
+/// Queued after the update that drops `id`, so that it sees the work of every earlier holder.
+/// Guard: it has no live child.
+struct ExpectChildless {
+  EntityId id{};
+};
+
+/// Guard: the key has no claim or, with `replaces`, exactly that one.
+struct ClaimKey {
+  ClaimRow claim;
+  std::optional<ClaimRow> replaces{};
+};
+
+/// Removes this entity's claim on a key, if it still has this expiry. No guard.
+struct ReleaseKey {
+  Key key;
+  EntityId entity{};
+  Timestamp expiry;
+};
+
+struct RecordRequest {
+  RequestRow row;
+};
+
+struct RecordVersion {
+  VersionRow row;
+};
+
+/// Removes an entity, its claims, its versions, and those of their requests that no other
+/// version refers to. Guard: it is at this version.
+struct EraseEntity {
+  EntityId id{};
+  Version readVersion{};
+};
+
+/// Removes a request, its claim and its versions, raising `purgedThrough` on their entities.
+/// No guard.
+struct EraseRequest {
+  RequestId id{};
+};
+
+/// Makes the commit vouch for an entity as it was read: its writer may have died before its last
+/// sync, or before a standby had it. No guard.
+struct ConfirmDurable {
+  EntityId id{};
+};
+
+/// Sets the ids that a new store hands out next.
+struct SetNextIds {
+  EntityId entity{};
+  RequestId request{};
+};
+
+using Operation = std::variant<InsertEntity, UpdateEntity, HoldParent, ExpectChildless, ClaimKey,
+                               ReleaseKey, RecordRequest, RecordVersion, EraseEntity, EraseRequest,
+                               ConfirmDurable, SetNextIds>;
+
+}  // namespace idemcat::store

@@ -1,0 +1,135 @@
+#pragma once
+
+// What a transaction can read.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/rows.hpp"
+
+namespace idemcat::store {
+
+/// Which of an entity's large columns to read.
+enum class Detail {
+  summary,  ///< Neither.
+  window,   ///< `internalProperties`.
+  whole,    ///< Both.
+};
+
+/// Names from the root down: metalake, catalog, and so on.
+using Path = std::vector<std::string>;
+
+/// No chain of parents in a sound store is longer; a walk up a damaged one stops here.
+inline constexpr int kMaxDepth = static_cast<int>(kMaxNameParts) + 1;
+
+/// Its targets are the deepest live entity on each path, the entities `ids`, and the carriers of
+/// `keys`: a claim's entity or, without a claim, the request's carrier.
+struct ReadSet {
+  std::vector<Path> paths{};
+  std::vector<EntityId> ids{};
+  std::vector<Key> keys{};
+  Detail detail = Detail::whole;
+};
+
+/// What the claims and the journal know of a key.
+struct KeyRecord {
+  Key key;
+  std::optional<ClaimRow> claim{};
+  /// The request that the claim names or, without a claim, the newest with this key.
+  std::optional<RequestRow> request{};
+  /// Of that request's version on its carrier; empty if there is no such row.
+  std::string differences{};
+};
+
+struct Snapshot {
+  /// The targets that exist, in the detail asked for, and all their ancestors, live or not, as
+  /// summaries. Each appears once, in no order.
+  std::vector<EntityRow> entities;
+  /// Only the keys that have a claim or a request, in no order.
+  std::vector<KeyRecord> keys;
+  Timestamp now;
+};
+
+inline constexpr std::size_t kPageRows = 1000;
+/// A page ends with the row that takes it past this size.
+inline constexpr std::size_t kPageBytes = std::size_t{1} << 20U;
+
+template <typename Row>
+struct Page {
+  std::vector<Row> rows;
+  /// Whether a scan after the last row may find more. If so, `rows` is not empty.
+  bool more = false;
+};
+
+// Each scan gives the rows that sort after its cursor, at most kPageRows of them.
+
+/// The live or the dropped children of one parent, by name in byte order, then by id.
+struct ChildScan {
+  using Row = EntityRow;
+  EntityId parent{};
+  bool dropped = false;
+  Detail detail = Detail::summary;
+  std::string afterName{};
+  EntityId afterId{};
+  std::size_t limit = kPageRows;
+
+  void advance(const Row& last) {
+    afterName = last.name;
+    afterId = last.id;
+  }
+};
+
+/// Every entity, by id.
+struct EntityScan {
+  using Row = EntityRow;
+  Detail detail = Detail::whole;
+  EntityId after{};
+
+  void advance(const Row& last) { after = last.id; }
+};
+
+/// Every request, by id.
+struct RequestScan {
+  using Row = RequestRow;
+  RequestId after{};
+
+  void advance(const Row& last) { after = last.id; }
+};
+
+struct JournalRow {
+  VersionRow version;
+  /// Nothing only in a damaged store.
+  std::optional<RequestRow> request;
+};
+
+/// The versions of one entity or of all, by entity, version and request, each with its request.
+struct JournalScan {
+  using Row = JournalRow;
+  std::optional<EntityId> entity{};
+  EntityId afterEntity{};
+  Version afterVersion{};
+  RequestId afterRequest{};
+
+  void advance(const Row& last) {
+    afterEntity = last.version.entity;
+    afterVersion = last.version.version;
+    afterRequest = last.version.request;
+  }
+};
+
+/// The claims of one entity or of all, by entity, then by key.
+struct ClaimScan {
+  using Row = ClaimRow;
+  std::optional<EntityId> entity{};
+  EntityId afterEntity{};
+  Key afterKey{};
+
+  void advance(const Row& last) {
+    afterEntity = last.entity;
+    afterKey = last.key;
+  }
+};
+
+}  // namespace idemcat::store

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "idemcat/uuid.hpp"
+
+namespace idemcat::warehouse {
+
+/// The directory that holds a catalog's metadata files. Nothing is written anywhere but in
+/// `<warehouse>/<table UUID>/metadata`, whatever a table's location says.
+class Warehouse {
+ public:
+  /// The form in which a `warehouse` property is stored: a directory or file:// URL, made
+  /// absolute. Throws `invalid` for any other scheme.
+  static std::string normalize(std::string_view property);
+
+  /// Touches nothing. Throws like normalize().
+  explicit Warehouse(std::string_view property);
+
+  /// The location of a table that does not choose one.
+  [[nodiscard]] std::string tableLocation(const Uuid& table) const;
+  /// A location for a metadata file that no other call gives.
+  [[nodiscard]] std::string newMetadataLocation(const Uuid& table, int number) const;
+
+  /// Writes a new file at a newMetadataLocation() and syncs it and its directories. It follows no
+  /// symbolic link below the warehouse, and leaves no file when it fails. Throws `storage`.
+  void write(const std::string& metadataLocation, std::string_view contents) const;
+  /// Takes back a write(), as far as it can.
+  void remove(const std::string& metadataLocation) const noexcept;
+
+  /// Throws `invalid`, calling it `what`, unless `location` is below the warehouse once `..` and
+  /// symbolic links are resolved.
+  void requireInside(std::string_view location, std::string_view what) const;
+
+ private:
+  std::filesystem::path root_;
+};
+
+}  // namespace idemcat::warehouse

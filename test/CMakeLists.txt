@@ -1,0 +1,40 @@
+find_package(Catch2 2 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PRIVATE
+  IDEMCAT_TOOL="$<TARGET_FILE:idemcat_tool>" IDEMCAT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC
+  idemcat idemcat_internal Catch2::Catch2WithMain SQLiteCpp SQLite::SQLite3 PostgreSQL::PostgreSQL)
+
+# One program per folder. With BOTH_STORES it runs a second time, on PostgreSQL, without the
+# cases tagged [sqlite].
+function(add_suite folder)
+  cmake_parse_arguments(PARSE_ARGV 1 suite "BOTH_STORES" "" "")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE test_support)
+  add_test(NAME ${folder} COMMAND test_${folder})
+  if(suite_BOTH_STORES)
+    add_test(NAME ${folder}-on-postgres COMMAND test_${folder} "~[sqlite]")
+    set_tests_properties(${folder}-on-postgres PROPERTIES ENVIRONMENT IDEMCAT_TEST_STORE=postgres)
+  endif()
+endfunction()
+
+add_suite(window)
+
+add_suite(model)
+
+add_suite(library BOTH_STORES)
+
+add_suite(cli BOTH_STORES)
+
+add_suite(postgres)
+
+add_suite(rest BOTH_STORES)
+
+add_suite(faults BOTH_STORES)
