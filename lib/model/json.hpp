@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include <nlohmann/json.hpp>
@@ -20,5 +21,9 @@ Json parseJson(std::string_view text);
 
 /// Throws `invalid`, calling it `what`, unless `value` is a whole number that fits.
 std::int64_t integerFrom(const Json& value, std::string_view what);
+
+/// Appends `text` as a JSON string, spelt as dump() spells it. Throws `invalid`, calling it
+/// `what`, unless it is UTF-8.
+void appendJsonString(std::string& out, std::string_view text, std::string_view what);
 
 }  // namespace idemcat::model

@@ -15,6 +15,11 @@ namespace idemcat::model {
 std::optional<Difference> setProperty(Properties& properties, const SetProperty& change);
 std::optional<Difference> unsetProperty(Properties& properties, const UnsetProperty& change);
 
+/// An empty comment is no comment.
+inline bool clearsComment(std::string_view key, std::string_view value) {
+  return key == kCommentProperty && value.empty();
+}
+
 /// The JSON object that a row holds. Throws `invalid` past kMaxPropertiesBytes.
 std::string encodeProperties(const Properties& properties);
 /// Throws `damaged`.

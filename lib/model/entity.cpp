@@ -1,0 +1,73 @@
+#include "idemcat/entity.hpp"
+
+#include <array>
+
+#include "base/text.hpp"
+#include "idemcat/reports.hpp"
+
+namespace idemcat {
+namespace {
+
+constexpr std::array<std::string_view, 4> kKindWords{"metalake", "catalog", "schema", "table"};
+
+std::string shownValue(const std::string& value) {
+  constexpr std::size_t kLongestShown = 200;
+  return value.empty() ? "\"\"" : abbreviate(value, kLongestShown);
+}
+
+/// What follows the subject and name of a difference, if anything does.
+std::string shownValues(const Difference& difference) {
+  const auto& [subject, name, from, to] = difference;
+  if (from && to) {
+    return shownValue(*from) + " -> " + shownValue(*to);
+  }
+  if (to && (!to->empty() || subject == "property")) {
+    return shownValue(*to);
+  }
+  // A name says enough about what was removed.
+  return from && !from->empty() && name.empty() ? shownValue(*from) : "";
+}
+
+}  // namespace
+
+std::string_view toString(Kind kind) {
+  return kKindWords.at(static_cast<std::size_t>(kind));
+}
+
+std::optional<Kind> kindFromString(std::string_view text) {
+  for (std::size_t i = 0; i < kKindWords.size(); ++i) {
+    if (kKindWords[i] == text) {
+      return static_cast<Kind>(i);
+    }
+  }
+  return std::nullopt;
+}
+
+std::string_view toString(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::applied:
+      return "applied";
+    case Outcome::replayed:
+      return "replayed";
+    case Outcome::unchanged:
+      return "unchanged";
+  }
+  return "unknown";
+}
+
+std::string Difference::describe() const {
+  const bool isColumn = subject == "column";
+  std::string text = !from ? "+" : !to ? "-" : "~";
+  if (!isColumn) {
+    text.append(" ").append(subject);
+  }
+  if (!name.empty()) {
+    text.append(" ").append(name);
+  }
+  if (const std::string values = shownValues(*this); !values.empty()) {
+    text.append(isColumn || name.empty() ? " " : " = ").append(values);
+  }
+  return text;
+}
+
+}  // namespace idemcat
