@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "store/postgres/result.hpp"
+#include "store/postgres/statement.hpp"
+#include "store/store.hpp"
+
+namespace idemcat::store::postgres {
+
+struct Failure {
+  enum class Cause {
+    refused,       ///< The server answered with an error, and ran nothing after it.
+    broken,        ///< The connection ended, or never began.
+    silent,        ///< No answer came in time.
+    unreplicated,  ///< A commit stopped waiting for its synchronous standby.
+  };
+
+  Cause cause;
+  std::string message;
+  /// Empty unless it came from the server.
+  std::string sqlState{};
+};
+
+struct Reply {
+  /// Of the last statement that gave rows.
+  Result result{};
+  std::optional<Failure> failure{};
+};
+
+/// libpq's keywords and their values. A later one overrides an earlier one.
+using Settings = std::vector<std::pair<std::string, std::string>>;
+
+/// One connection in pipeline mode. Nothing here blocks past a deadline, or prints.
+class Connection {
+ public:
+  Connection() = default;
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  [[nodiscard]] std::optional<Failure> open(const Settings& settings, Deadline deadline);
+
+  /// Sends the statements and reads all their answers: one round trip. Any failure but a refusal
+  /// closes the connection.
+  [[nodiscard]] Reply exchange(std::span<const Statement> statements, Deadline deadline);
+
+  void close() { handle_.reset(); }
+  [[nodiscard]] bool isOpen() const { return handle_ != nullptr; }
+  /// Whether it is open and, as far as can be told without asking, the server is still there.
+  [[nodiscard]] bool isAlive() const;
+  [[nodiscard]] bool inTransaction() const;
+
+  /// Whether the catalog at its other end has been found in the current format.
+  [[nodiscard]] bool knowsFormat() const { return knowsFormat_; }
+  void setKnowsFormat() { knowsFormat_ = true; }
+
+ private:
+  [[nodiscard]] bool send(const Statement& statement);
+  /// Takes the answers that have arrived, and says whether the last was among them.
+  [[nodiscard]] bool collect(Reply& reply);
+  [[nodiscard]] std::optional<Failure> converse(std::span<const Statement> statements,
+                                                Deadline deadline, Reply& reply);
+  [[nodiscard]] bool isReady(short events, Duration patience) const;
+  [[nodiscard]] Failure breakage() const;
+  static void onNotice(void* self, const PGresult* notice);
+
+  Owned<PGconn> handle_;
+  bool standbyWaitCancelled_ = false;
+  bool knowsFormat_ = false;
+};
+
+}  // namespace idemcat::store::postgres

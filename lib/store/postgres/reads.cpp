@@ -1,0 +1,221 @@
+#include "store/postgres/reads.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <utility>
+
+namespace idemcat::store::postgres {
+namespace {
+
+constexpr int kEntityColumns = 12;
+constexpr int kClaimColumns = 4;
+constexpr int kRequestColumns = 10;
+constexpr EntityId kLastEntity{std::numeric_limits<std::int64_t>::max()};
+
+/// The arguments of idemcat.targets. As a tree, paths share the look-ups of their common start.
+std::vector<Parameter> targetsOf(const ReadSet& set) {
+  Array parents(SqlType::bigint);
+  Array names(SqlType::text);
+  Array ends(SqlType::bigint);
+  std::map<std::pair<std::size_t, std::string_view>, std::size_t> steps;
+  for (const Path& path : set.paths) {
+    std::size_t step = 0;
+    for (const std::string& name : path) {
+      const auto [next, isNew] = steps.try_emplace({step, name}, steps.size() + 1);
+      if (isNew) {
+        parents.push(step);
+        names.push(name);
+      }
+      step = next->second;
+    }
+    ends.push(step);
+  }
+  std::vector<Key> keys = set.keys;
+  std::ranges::sort(keys);
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  return parameters(std::move(parents), std::move(names), std::move(ends), Array::of(set.ids),
+                    Array::of(keys));
+}
+
+int largeColumns(Detail detail) {
+  return detail == Detail::whole ? 2 : static_cast<int>(detail == Detail::window);
+}
+
+std::size_t rowsWanted(const ChildScan& query) {
+  return std::clamp<std::size_t>(query.limit, 1, kPageRows);
+}
+
+/// Whether a scan of one entity has yet to reach it.
+template <typename Scan>
+bool startsAfresh(const Scan& query) {
+  return query.entity && query.afterEntity < *query.entity;
+}
+
+template <typename Row>
+Row rowIn(Fields& fields);
+
+template <typename Row>
+std::optional<Row> rowOrNullIn(Fields& fields, int columns) {
+  if (fields.nextIsNull()) {
+    fields.skip(columns);
+    return std::nullopt;
+  }
+  return rowIn<Row>(fields);
+}
+
+template <>
+EntityRow rowIn(Fields& fields) {
+  return {.id = fields.next<EntityId>(),
+          .parent = fields.next<EntityId>(),
+          .kind = fields.next<std::string>(),
+          .name = fields.next<std::string>(),
+          .version = fields.next<Version>(),
+          .deletedAt = fields.nextOrNull<Timestamp>(),
+          .droppedBy = fields.nextOrNull<RequestId>(),
+          .purgedThrough = fields.next<Version>(),
+          .definition = fields.next<std::string>(),
+          .properties = fields.next<std::string>(),
+          .internalProperties = fields.nextOrNull<std::string>(),
+          .extension = fields.nextOrNull<std::string>()};
+}
+
+template <>
+RequestRow rowIn(Fields& fields) {
+  return {.id = fields.next<RequestId>(),
+          .time = fields.next<Timestamp>(),
+          .actor = fields.next<std::string>(),
+          .metalake = fields.next<std::string>(),
+          .request = fields.next<std::string>(),
+          .targets = fields.next<std::string>(),
+          .carrier = fields.next<EntityId>(),
+          .version = fields.next<Version>(),
+          .key = fields.nextOrNull<Key>(),
+          .expiry = fields.nextOrNull<Timestamp>()};
+}
+
+template <>
+ClaimRow rowIn(Fields& fields) {
+  return {.key = fields.next<Key>(),
+          .entity = fields.next<EntityId>(),
+          .request = fields.nextOrNull<RequestId>(),
+          .expiry = fields.next<Timestamp>()};
+}
+
+template <>
+JournalRow rowIn(Fields& fields) {
+  return {.version = {.entity = fields.next<EntityId>(),
+                      .version = fields.next<Version>(),
+                      .request = fields.next<RequestId>(),
+                      .differences = fields.next<std::string>()},
+          .request = rowOrNullIn<RequestRow>(fields, kRequestColumns)};
+}
+
+template <>
+KeyRecord rowIn(Fields& fields) {
+  return {.key = fields.next<Key>(),
+          .claim = rowOrNullIn<ClaimRow>(fields, kClaimColumns),
+          .request = rowOrNullIn<RequestRow>(fields, kRequestColumns),
+          .differences = fields.next<std::string>()};
+}
+
+Fields lastRowOf(const Result& result) {
+  return result.row(result.size() - 1);
+}
+
+}  // namespace
+
+Statement toLock(const ReadSet& set) {
+  return call("lock_targets", targetsOf(set));
+}
+
+Statement toLock(const ChildScan& query) {
+  return call("lock_children", parameters(query.parent, query.dropped, query.afterName,
+                                          query.afterId, rowsWanted(query)));
+}
+
+Statement toRead(const ReadSet& set, bool drawRequestId) {
+  std::vector<Parameter> arguments = targetsOf(set);
+  arguments.push_back(toParameter(largeColumns(set.detail)));
+  std::string columns = "now, ";
+  columns +=
+      drawRequestId ? "CASE WHEN now IS NOT NULL THEN nextval('idemcat.request_ids') END" : "NULL";
+  columns += ", (entity).*, known, (claim).*, (origin).*, changed";
+  return call("read", std::move(arguments), columns);
+}
+
+Snapshot snapshotIn(const Result& result) {
+  Snapshot snapshot;
+  snapshot.now = lastRowOf(result).next<Timestamp>();
+  for (int index = 0; index < result.size() - 1; ++index) {
+    Fields fields = result.row(index);
+    fields.skip(2);
+    if (std::optional<EntityRow> entity = rowOrNullIn<EntityRow>(fields, kEntityColumns)) {
+      snapshot.entities.push_back(std::move(*entity));
+    } else {
+      snapshot.keys.push_back(rowIn<KeyRecord>(fields));
+    }
+  }
+  return snapshot;
+}
+
+std::optional<RequestId> requestIdIn(const Result& result) {
+  Fields fields = lastRowOf(result);
+  fields.skip(1);
+  return fields.nextOrNull<RequestId>();
+}
+
+Statement toScan(const ChildScan& query) {
+  return call("scan_children",
+              parameters(query.parent, query.dropped, query.afterName, query.afterId,
+                         largeColumns(query.detail), rowsWanted(query), kPageBytes),
+              "*");
+}
+
+Statement toScan(const EntityScan& query) {
+  return call("scan_entities",
+              parameters(query.after, largeColumns(query.detail), kPageRows, kPageBytes), "*");
+}
+
+Statement toScan(const RequestScan& query) {
+  return call("scan_requests", parameters(query.after, kPageRows, kPageBytes), "*");
+}
+
+Statement toScan(const JournalScan& query) {
+  constexpr Version kBeforeAll{std::numeric_limits<std::int64_t>::min()};
+  const bool afresh = startsAfresh(query);
+  return call("scan_journal",
+              parameters(afresh ? *query.entity : query.afterEntity,
+                         afresh ? kBeforeAll : query.afterVersion, query.afterRequest,
+                         query.entity.value_or(kLastEntity), kPageRows, kPageBytes),
+              "(made).*, (origin).*");
+}
+
+Statement toScan(const ClaimScan& query) {
+  const bool afresh = startsAfresh(query);
+  return call("scan_claims",
+              parameters(afresh ? *query.entity : query.afterEntity,
+                         afresh ? std::string() : query.afterKey.toString(),
+                         query.entity.value_or(kLastEntity), kPageRows),
+              "*");
+}
+
+template <typename Row>
+Page<Row> pageIn(const Result& result) {
+  Page<Row> page;
+  for (int index = 0; index < result.size(); ++index) {
+    Fields fields = result.row(index);
+    page.more = fields.nextIsNull();
+    if (!page.more) {
+      page.rows.push_back(rowIn<Row>(fields));
+    }
+  }
+  return page;
+}
+
+template Page<EntityRow> pageIn(const Result& result);
+template Page<RequestRow> pageIn(const Result& result);
+template Page<JournalRow> pageIn(const Result& result);
+template Page<ClaimRow> pageIn(const Result& result);
+
+}  // namespace idemcat::store::postgres

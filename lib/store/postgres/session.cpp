@@ -1,0 +1,124 @@
+#include "store/postgres/session.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "base/fail.hpp"
+
+namespace idemcat::store::postgres {
+namespace {
+
+/// Lets the server's own lock timeout, which leaves no doubt, be heard before we stop listening.
+constexpr Duration kGrace = std::chrono::seconds{1};
+
+// SQLSTATEs, by what we make of them.
+constexpr std::array kLostRace{"40001", "40P01", "23505"};
+constexpr std::array kTimedOut{"55P03", "57014"};
+constexpr std::array kOtherLayout{"3F000", "42P01", "42703", "42883", "IC001"};
+constexpr std::array kCorrupt{"XX001", "XX002"};
+constexpr std::string_view kReadOnly = "25006";
+constexpr std::string_view kNotPermitted = "42501";
+
+Duration timeLeftUntil(Deadline deadline) {
+  return std::max(std::chrono::ceil<Duration>(deadline - Deadline::clock::now()), Duration::zero());
+}
+
+}  // namespace
+
+Session::Session(Pool& pool, Deadline deadline)
+    : pool_(pool), deadline_(deadline), patience_(timeLeftUntil(deadline)) {}
+
+Connection& Session::connection() {
+  if (!connection_) {
+    connection_ = pool_.takeIdle();
+    inherited_ = connection_ != nullptr;
+  }
+  if (!connection_) {
+    connection_ = pool_.connect(patience_);
+  }
+  return *connection_;
+}
+
+std::int64_t Session::lockTimeout() const {
+  // To the server, 0 means no limit.
+  return std::clamp<std::int64_t>(timeLeftUntil(deadline_).count(), 1,
+                                  std::numeric_limits<std::int32_t>::max());
+}
+
+Result Session::roundTrip(std::span<const Statement> statements, bool commits) {
+  // Found out now, a break leaves no doubt.
+  if (commits && !connection().isAlive()) {
+    connection_->close();
+    failOnInterruption({Failure::Cause::broken, "the server closed it"}, false);
+  }
+  Reply reply = connection().exchange(statements, deadlineAfter(patience_ + kGrace));
+  if (!reply.failure) {
+    return std::move(reply.result);
+  }
+  if (reply.failure->cause == Failure::Cause::refused) {
+    failOnRefusal(*reply.failure);
+  }
+  failOnInterruption(*reply.failure, commits);
+}
+
+void Session::failOnRefusal(const Failure& failure) {
+  const auto among = [&](const auto& states) {
+    return std::ranges::count(states, failure.sqlState) != 0;
+  };
+  const std::string cause = fmt::format("{}: {}", describe(), failure.message);
+  if (among(kLostRace)) {
+    throw OptimisticLockConflict(fmt::format("another writer came first: {}", failure.message));
+  }
+  if (among(kTimedOut)) {
+    fail(ErrorCode::busy, "{} is busy: {}; try again, or allow a longer timeout", describe(),
+         failure.message);
+  }
+  if (among(kOtherLayout)) {
+    throw UnexpectedLayout(cause + "; restore the catalog from a backup");
+  }
+  if (among(kCorrupt)) {
+    fail(ErrorCode::damaged, "{}; restore the catalog from a backup", cause);
+  }
+  if (failure.sqlState == kReadOnly) {
+    // After a failover, a new connection may lead to the new primary.
+    connection_->close();
+    const std::string message = fmt::format("{} is read-only; write to the primary", describe());
+    if (pool_.leaveHost() || inherited_) {
+      throw ConnectionLost(message);
+    }
+    throw Error(ErrorCode::storage, message);
+  }
+  if (failure.sqlState == kNotPermitted) {
+    fail(ErrorCode::storage, "{}; grant the role that right, or connect as another", cause);
+  }
+  fail(ErrorCode::storage, "{} (SQLSTATE {}); the server's log may say more", cause,
+       failure.sqlState);
+}
+
+void Session::failOnInterruption(const Failure& failure, bool commits) const {
+  if (commits) {
+    fail(ErrorCode::outcomeUnknown, "{} did not confirm the commit: {}", describe(),
+         failure.message);
+  }
+  if (failure.cause == Failure::Cause::silent) {
+    fail(ErrorCode::busy, "{} is busy: {}; try again, or allow a longer timeout", describe(),
+         failure.message);
+  }
+  throw ConnectionLost(
+      fmt::format("lost the connection to {}: {}; try again", describe(), failure.message));
+}
+
+void Session::release() noexcept {
+  if (inTransaction()) {
+    const Statement rollback{"ROLLBACK"};
+    static_cast<void>(connection_->exchange({&rollback, 1}, deadlineAfter(kGrace)));
+  }
+  // Closing a connection rolls back just as well.
+  if (connection_ && connection_->isOpen() && !inTransaction()) {
+    pool_.giveBack(std::move(connection_));
+  }
+  connection_.reset();
+}
+
+}  // namespace idemcat::store::postgres

@@ -1,0 +1,70 @@
+#include "store/postgres/url.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/fail.hpp"
+
+namespace idemcat::store::postgres {
+namespace {
+
+constexpr auto kNowhere = std::string_view::npos;
+constexpr std::array<std::string_view, 6> kHarmlessParameters{"host",   "hostaddr", "port",
+                                                              "dbname", "user",     "service"};
+
+void refuseUrlIf(bool ambiguous) {
+  if (ambiguous) {
+    fail(ErrorCode::invalid,
+         "the PostgreSQL URL can be read in more than one way; in a user name, password or "
+         "database, write @ as %40, / as %2F and ? as %3F");
+  }
+}
+
+std::string harmlessQuery(std::string_view query) {
+  std::string kept;
+  for (const std::string_view parameter : split(query, '&')) {
+    const std::string_view name = parameter.substr(0, parameter.find('='));
+    refuseUrlIf(name.find('@') != kNowhere);
+    if (std::ranges::count(kHarmlessParameters, name) != 0) {
+      kept += kept.empty() ? '?' : '&';
+      kept += parameter;
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (std::size_t end = text.find(separator); end != kNowhere; end = text.find(separator)) {
+    pieces.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  pieces.push_back(text);
+  return pieces;
+}
+
+std::string withoutSecrets(std::string_view url) {
+  if (!url.starts_with("postgresql://") && !url.starts_with("postgres://")) {
+    fail(ErrorCode::invalid,
+         "a PostgreSQL URL must start with postgresql://, as in postgresql://user@host/database");
+  }
+  std::string shown(url.substr(0, url.find("//") + 2));
+  url.remove_prefix(shown.size());
+
+  // For libpq, the credentials end at the first @ unless a / comes before it.
+  if (const std::size_t end = url.find_first_of("@/"); end != kNowhere && url[end] == '@') {
+    const std::string_view credentials = url.substr(0, end);
+    refuseUrlIf(credentials.find("password=") != kNowhere);
+    shown += credentials.substr(0, credentials.find(':'));
+    shown += '@';
+    url.remove_prefix(end + 1);
+  }
+  const std::string_view place = url.substr(0, url.find('?'));
+  refuseUrlIf(place.find('@') != kNowhere);
+  shown += place;
+  return shown + harmlessQuery(url.substr(std::min(url.size(), place.size() + 1)));
+}
+
+}  // namespace idemcat::store::postgres

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace idemcat::store::postgres {
+
+/// `url` fit for a message: without its password, and with only those parameters that say where
+/// it leads. Throws `invalid` if libpq would take a piece of the password for something else,
+/// which it might then quote.
+std::string withoutSecrets(std::string_view url);
+
+/// The pieces of `text` between separators; one for empty text.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+}  // namespace idemcat::store::postgres
