@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "store/sqlite/database_file.hpp"
+#include "store/store.hpp"
+
+namespace idemcat::store::sqlite {
+
+/// With a rollback journal an open reader blocks every writer. So, short of the write lock, each
+/// call is a SQLite transaction of its own, and a snapshot is a private copy of the file.
+class SqliteTxn final : public Txn {
+ public:
+  SqliteTxn(DatabaseFile& file, Mode mode, Deadline deadline);
+  ~SqliteTxn() override;
+
+  /// Takes the write lock and makes the tables, unless they are there.
+  bool createTables();
+
+  Snapshot read(const ReadSet& set) override;
+  Page<EntityRow> scan(const ChildScan& query) override;
+  Page<EntityRow> scan(const EntityScan& query) override;
+  Page<RequestRow> scan(const RequestScan& query) override;
+  Page<JournalRow> scan(const JournalScan& query) override;
+  Page<ClaimRow> scan(const ClaimScan& query) override;
+  SetNextIds nextIds() override;
+  Integrity checkIntegrity() override;
+  std::vector<EntityId> allocateEntityIds(std::size_t count) override;
+  std::vector<RequestId> allocateRequestIds(std::size_t count) override;
+  void queue(Operation operation) override;
+  void flush() override {}
+  void commit() override;
+
+ private:
+  template <typename Work>
+  auto translating(Work work);
+  template <typename Work>
+  auto reading(Work work);
+  template <typename Query>
+  auto selecting(const Query& query);
+  template <typename Id>
+  std::vector<Id> allocate(Id SetNextIds::*counter, std::size_t count);
+
+  Connection& connection();
+  /// Opens a SQLite transaction on a store that is in the current format.
+  void begin(std::string_view statement);
+  Connection& writeLocked();
+  Connection& privateCopy();
+
+  DatabaseFile& file_;
+  Mode mode_;
+  Connection::Patience patience_;
+  std::unique_ptr<Connection> connection_;
+  std::unique_ptr<Connection> copy_;
+  bool locked_ = false;
+  bool confirming_ = false;
+  /// A connection that has failed is closed rather than used again.
+  bool failed_ = false;
+};
+
+}  // namespace idemcat::store::sqlite
