@@ -86,20 +86,23 @@ std::string printable(std::string_view text) {
   return out;
 }
 
-std::string abbreviate(std::string_view text, std::size_t bytes) {
-  if (text.size() <= bytes) {
-    return std::string(text);
-  }
-  while (bytes > 0 && (static_cast<unsigned char>(text[bytes]) & 0xc0U) == 0x80U) {
+std::string_view prefixOf(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() &&
+         (static_cast<unsigned char>(text[bytes]) & 0xc0U) == 0x80U) {
     --bytes;
   }
-  return fmt::format("{}...", text.substr(0, bytes));
+  return text.substr(0, bytes);
 }
 
-std::string didYouMean(std::string_view typed, const std::vector<std::string>& candidates) {
+std::string abbreviate(std::string_view text, std::size_t bytes) {
+  return fmt::format("{}{}", prefixOf(text, bytes), text.size() > bytes ? "..." : "");
+}
+
+const std::string* nearestSpelling(std::string_view typed,
+                                   const std::vector<std::string>& candidates) {
   constexpr std::size_t kLongestWord = 256;
   if (typed.size() > kLongestWord) {
-    return {};
+    return nullptr;
   }
   const std::string* nearest = nullptr;
   std::size_t tooFar = std::min<std::size_t>(typed.size() / 3, 3) + 1;
@@ -113,6 +116,11 @@ std::string didYouMean(std::string_view typed, const std::vector<std::string>& c
       tooFar = distance;
     }
   }
+  return nearest;
+}
+
+std::string didYouMean(std::string_view typed, const std::vector<std::string>& candidates) {
+  const std::string* nearest = nearestSpelling(typed, candidates);
   return nearest != nullptr ? fmt::format("; did you mean {}?", *nearest) : std::string();
 }
 

@@ -14,10 +14,15 @@ void requireUtf8(std::string_view text, std::string_view what);
 /// text, and bytes that are not UTF-8 become escapes such as `\n` and `\u001b`.
 std::string printable(std::string_view text);
 
-/// The start of `text`, cut between characters and marked with "..." if it is longer than `bytes`.
+/// At most the first `bytes` of `text`, cut between characters.
+std::string_view prefixOf(std::string_view text, std::size_t bytes);
+/// The prefixOf() `text`, marked with "..." if that is not all of it.
 std::string abbreviate(std::string_view text, std::size_t bytes = 80);
 
-/// "; did you mean X?" for the candidate that `typed` most likely misspells, or else nothing.
+/// The candidate that `typed` most likely misspells; null if none is near.
+const std::string* nearestSpelling(std::string_view typed,
+                                   const std::vector<std::string>& candidates);
+/// "; did you mean X?" for the nearestSpelling(), or else nothing.
 std::string didYouMean(std::string_view typed, const std::vector<std::string>& candidates);
 
 /// "1 key", "2 keys"; the plural is the singular with an s unless given.

@@ -1,0 +1,130 @@
+// The requests that change one entity: alter, commit and rename.
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "catalog/create_rules.hpp"
+#include "catalog/entity_view.hpp"
+#include "catalog/publisher.hpp"
+#include "model/json.hpp"
+#include "model/properties.hpp"
+
+namespace idemcat::catalog {
+namespace {
+
+std::vector<Difference> applyChange(Workspace& workspace, Node& node, const Change& change,
+                                    bool allowIncompatible) {
+  std::optional<Difference> difference;
+  if (const auto* set = std::get_if<SetProperty>(&change)) {
+    difference = setProperty(workspace, node, *set);
+  } else if (const auto* unset = std::get_if<UnsetProperty>(&change)) {
+    difference = model::unsetProperty(workspace.properties(node), *unset);
+  } else if (node.kind() == Kind::table) {
+    return workspace.table(node).alter(change, allowIncompatible);
+  } else {
+    fail(ErrorCode::invalid, "only a table has columns; this takes --set, --unset and --comment");
+  }
+  return difference ? std::vector{std::move(*difference)} : std::vector<Difference>();
+}
+
+/// Even a write that changes nothing gives a table the metadata file that it lacks.
+void noteWrite(Workspace& workspace, Node& node, bool changed) {
+  if (changed) {
+    node.adopted = false;
+  }
+  node.contentChanged = node.contentChanged || changed || lacksMetadataFile(workspace, node);
+}
+
+template <typename Work>
+void withLabelOf(const Node& node, Work work) {
+  try {
+    work();
+  } catch (Error& error) {
+    if (error.code() != ErrorCode::damaged) {  // Those name it already.
+      error.addContext(label(node.ref()));
+    }
+    throw;
+  }
+}
+
+/// The parent that a rename leaves `node` with.
+Node& newParentOf(const Context& context, Node& node, const store::Path& destination) {
+  const store::Path& source = context.path;
+  const store::Path parentPath(destination.begin(), destination.end() - 1);
+  if (std::equal(parentPath.begin(), parentPath.end(), source.begin(), source.end() - 1)) {
+    return *node.parent;
+  }
+  if (node.kind() != Kind::table || destination.size() < 4 || destination[1] != source[1]) {
+    store::Path sibling = source;
+    sibling.back() = destination.back();
+    fail(ErrorCode::invalid,
+         "{} cannot become {}: only a table moves, and only to a schema of its own catalog; give "
+         "the new name in full, such as {}",
+         label(node.ref()), destination.size() > 1 ? displayName(destination) : ".",
+         displayName(sibling));
+  }
+  Node& parent = context.workspace.require(parentPath);
+  requireRoomFor(Kind::table, parent);
+  return parent;
+}
+
+}  // namespace
+
+Effect perform(const Context& context, const Alter& alter) {
+  if (alter.changes.empty()) {
+    fail(ErrorCode::invalid, "the alter of {} has no changes; give at least one, such as --set K=V",
+         displayName(context.path));
+  }
+  Node& node = context.requireTarget();
+  std::vector<Difference> differences;
+  withLabelOf(node, [&] {
+    for (const Change& change : alter.changes) {
+      std::ranges::move(applyChange(context.workspace, node, change, alter.allowIncompatible),
+                        std::back_inserter(differences));
+    }
+  });
+  noteWrite(context.workspace, node, !differences.empty());
+  return {.target = &node, .touches = {{&node, std::move(differences)}}};
+}
+
+Effect perform(const Context& context, const Commit& commit) {
+  Workspace& workspace = context.workspace;
+  Effect effect;
+  if (workspace.find(context.path) == nullptr && model::Table::creates(commit)) {
+    effect = makeEntity(context, Kind::table, false);
+    effect.target->table = model::Table::blank(Uuid::random());
+  } else {
+    Node& existing = context.requireTarget();
+    if (existing.kind() != Kind::table) {
+      fail(model::Table::creates(commit) ? ErrorCode::alreadyExists : ErrorCode::notFound,
+           "{} is a {}, not a table", displayName(context.path), existing.row.kind);
+    }
+    effect = {.target = &existing, .touches = {{&existing}}};
+  }
+  Node& node = *effect.target;
+  std::vector<Difference>& differences = effect.touches.back().differences;
+  withLabelOf(node, [&] {
+    std::ranges::move(
+        workspace.table(node).commit(commit, workspace.properties(node), workspace.now()),
+        std::back_inserter(differences));
+  });
+  noteWrite(workspace, node, !differences.empty() || !model::parseJson(commit.updates).empty());
+  return effect;
+}
+
+Effect perform(const Context& context, const Rename& rename) {
+  Node& node = context.requireTarget();
+  const store::Path destination = destinationOf(rename, context.path.front());
+  Node& parent = newParentOf(context, node, destination);
+  if (const Node* holder = context.workspace.liveChild(parent, destination.back())) {
+    failOnTakenName(*holder, "choose another name, or rename or drop it first");
+  }
+  Workspace::move(node, parent, destination.back());
+  const Difference renamed{
+      .subject = "name", .from = displayName(context.path), .to = displayName(destination)};
+  return {.target = &node, .touches = {{&node, {renamed}}}};
+}
+
+}  // namespace idemcat::catalog

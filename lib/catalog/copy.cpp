@@ -1,0 +1,65 @@
+#include <utility>
+
+#include "base/fail.hpp"
+#include "catalog/engine.hpp"
+
+namespace idemcat {
+namespace catalog {
+namespace {
+
+/// Queues one operation for each row of a scan, a page at a time, and counts the rows.
+template <typename Query, typename ToOperation>
+std::size_t copyRows(store::Txn& source, store::Txn& destination, Query query,
+                     ToOperation toOperation) {
+  std::size_t count = 0;
+  for (bool more = true; more;) {
+    store::Page<typename Query::Row> page = source.scan(query);
+    more = page.more;
+    if (more) {
+      query.advance(page.rows.back());
+    }
+    for (auto& row : page.rows) {
+      destination.queue(toOperation(std::move(row)));
+    }
+    destination.flush();
+    count += page.rows.size();
+  }
+  return count;
+}
+
+}  // namespace
+}  // namespace catalog
+
+CopyReport Catalog::copyTo(const std::string& destination) const {
+  const std::unique_ptr<store::Store> target = store::openStore(destination);
+  const std::unique_ptr<store::Txn> from =
+      engine_->store().begin(store::Mode::snapshot, engine_->deadline());
+  // Read first, so that a source that cannot be read leaves no destination behind.
+  const store::SetNextIds nextIds = from->nextIds();
+  // The tables are made in the transaction that fills them: a copy cut short is no catalog.
+  const std::unique_ptr<store::Txn> to = target->create(engine_->deadline());
+  if (!to) {
+    fail(ErrorCode::alreadyExists, "{} already holds a catalog; copy to a new place",
+         target->describe());
+  }
+  CopyReport report;
+  report.entities = catalog::copyRows(*from, *to, store::EntityScan{}, [](store::EntityRow row) {
+    return store::InsertEntity{std::move(row)};
+  });
+  report.journalRecords =
+      catalog::copyRows(*from, *to, store::RequestScan{},
+                        [](store::RequestRow row) { return store::RecordRequest{std::move(row)}; });
+  catalog::copyRows(*from, *to, store::JournalScan{}, [](store::JournalRow row) {
+    return store::RecordVersion{std::move(row.version)};
+  });
+  report.claims = catalog::copyRows(*from, *to, store::ClaimScan{},
+                                    [](store::ClaimRow row) { return store::ClaimKey{row}; });
+  to->queue(nextIds);
+  to->commit();
+  if (engine_->options().onStoreCreated) {
+    engine_->options().onStoreCreated(target->describe());
+  }
+  return report;
+}
+
+}  // namespace idemcat

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "store/store.hpp"
+
+namespace idemcat::catalog {
+
+/// The `notFound` for a `path` of which only the first `found` names exist, the last of them being
+/// `parent`. It looks among the parent's children for what the user may have meant.
+Error notFound(store::Txn& txn, const store::Path& path, std::size_t found, EntityId parent);
+
+}  // namespace idemcat::catalog
