@@ -187,8 +187,9 @@ void Committer::writeEntities() {
       txn.queue(store::UpdateEntity{std::move(parked), node.asRead->version});
     }
   }
-  std::ranges::stable_partition(
-      drafts_, [](const Draft& draft) { return wasLive(*draft.node) && !draft.node->isLive(); });
+  std::stable_partition(drafts_.begin(), drafts_.end(), [](const Draft& draft) {
+    return wasLive(*draft.node) && !draft.node->isLive();
+  });
   for (Draft& draft : drafts_) {
     const Node& node = *draft.node;
     store::EntityRow row = summaryOf(node.row);
