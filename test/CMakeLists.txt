@@ -26,6 +26,8 @@ function(add_suite folder)
 endfunction()
 
 add_suite(window)
+add_suite(jackson)
+set_tests_properties(jackson PROPERTIES SKIP_RETURN_CODE 77)
 
 add_suite(model)
 
