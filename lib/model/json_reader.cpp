@@ -155,7 +155,12 @@ Json JsonReader::next() {
 }
 
 Json JsonReader::last() {
-  return read(true);
+  try {
+    return read(true);
+  } catch (Error& error) {
+    error.addContext(fmt::format("line {}", line()));
+    throw;
+  }
 }
 
 std::size_t JsonReader::line() {
@@ -171,7 +176,7 @@ Json JsonReader::read(bool toEnd) {
                        Json::input_format_t::json, toEnd)) {
     // The fault is at the last character read, which may be the one that ends its line.
     at_ -= at_ != counted_ ? 1 : 0;
-    fail(ErrorCode::invalid, "line {}: {}", line(), builder.problem());
+    throw Error(ErrorCode::invalid, builder.problem());
   }
   return value;
 }

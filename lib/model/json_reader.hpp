@@ -18,7 +18,8 @@ class JsonReader {
   char peek();
   /// Moves past `punctuation` if it comes next.
   bool accept(char punctuation);
-  /// Reads the object or array that comes next.
+  /// Reads the object or array that comes next. A failure leaves its line to the caller: line()
+  /// is then that of the fault.
   Json next();
   /// Reads one value of any kind, after which the text must end.
   Json last();
