@@ -1,0 +1,93 @@
+#include <map>
+
+#include <fmt/core.h>
+
+#include "library/fixture.hpp"
+#include "support/staged_store.hpp"
+
+namespace idemcat::test {
+
+TEST_CASE_METHOD(Fixture, "a plain purge removes expired keys, and takes no version") {
+  catalog.write(setting("c.s.t", "a"), keyed("short", 1min));
+  catalog.write(dropping("c.s.t"), keyed("long", 1h));
+  advance(1min);
+
+  CHECK(catalog.purge({}, {.dryRun = true}).expiredKeys == 1);
+  const PurgeReport report = catalog.purge({});
+  CHECK(report.expiredKeys == 1);
+  CHECK(report.droppedEntities + report.journalRecords == 0);
+  CHECK(catalog.window(Name::parse("c.s.t")).keys.size() == 1);
+  CHECK_FALSE(catalog.findKey(Key::fromText("short"))->keys.at(0).live);
+  CHECK(catalog.write(undropping("c.s.t")).version == Version{4});
+  CHECK(faults().empty());
+}
+
+TEST_CASE_METHOD(Fixture, "purging the dropped spares live keys, damage, and their ancestors") {
+  catalog.write(create(Kind::table, "c.s.keyed"), keyed("k", 48h));
+  catalog.write(create(Kind::table, "c.s.deep.damaged"));
+  plantWindow("damaged", "IS1!");
+  catalog.write(cascading("c.s"));
+  advance(24h);
+  catalog.write(create(Kind::table, "c.young.u"));
+  catalog.write(cascading("c.young"));
+
+  std::map<std::string, std::string> fates;
+  const PurgeReport report = catalog.purge({}, {.droppedAge = 1h}, [&](const PurgeEvent& event) {
+    fates[event.entity.name.toString()] = event.sparedBecause.substr(0, 14);
+  });
+  CHECK(fates == decltype(fates){{"c.s.t", ""},
+                                 {"c.s.keyed", "it carries 1 l"},
+                                 {"c.s.deep.damaged", "its key window"},
+                                 {"c.s.deep", "something belo"},
+                                 {"c.s", "something belo"}});
+  CHECK(report.droppedEntities == 1);
+  CHECK(catalog.write(create(Kind::table, "c.s.keyed"), keyed("k")).outcome == Outcome::replayed);
+  CHECK_FAILS(catalog.write(undropping("c.s")), notFound, "past restoring");
+  CHECK(catalog.write(undropping("c.young")).sideEffects.size() == 1);
+  CHECK(faults() == Texts{"bad_window"});
+}
+
+TEST_CASE_METHOD(Fixture, "a purge cut short leaves no half tree to undrop, and can be finished") {
+  std::vector<Step> steps;
+  for (int i = 0; i < 600; ++i) {
+    steps.push_back({create(Kind::schema, fmt::format("c.s.s{}", i))});
+  }
+  const EntityId last = catalog.apply(steps).back().entity->id;
+  catalog.write(cascading("c.s"));
+
+  Stage stage;
+  stage.commit = [&](store::Txn& txn) {
+    txn.commit();
+    throw Error(ErrorCode::storage, "killed");
+  };
+  CHECK_FAILS(stagedCatalog(store.location(), stage, options()).purge({}, {.droppedAge = 0s}),
+              storage, "killed");
+  CHECK_FAILS(catalog.write(undropping("c.s")), notFound, "past restoring");
+  CHECK(faults().empty());
+
+  CHECK(catalog.purge({}, {.droppedAge = 0s}).droppedEntities == 102);
+  CHECK(store.sql("SELECT count(*) FROM requests") == Texts{"2"});
+  CHECK(catalog.write(create(Kind::schema, "c.s")).entity->id > last);
+  CHECK(faults().empty());
+}
+
+TEST_CASE_METHOD(Fixture, "purging history spares what backs a live key, and explains its gaps") {
+  catalog.write(setting("c.s.t", "a"), keyed("kept", kForever));
+  catalog.write(setting("c.s.t", "b"), keyed("expired", 1s));
+  catalog.write(setting("c.s", "elsewhere"));
+  advance(2h);
+  catalog.write(setting("c.s.t", "young"));
+
+  const PurgeReport report = catalog.purge(Name::parse("c.s.t"), {.historyAge = 1h});
+  CHECK(report.journalRecords == 2);
+  CHECK(report.sparedJournalRecords == 1);
+  const std::vector<HistoryEntry> left = history("c.s.t");
+  REQUIRE(left.size() == 2);
+  CHECK((left[0].version == Version{2} && left[1].version == Version{4}));
+  CHECK(history("c.s").back().version == Version{2});
+  CHECK_FALSE(catalog.findKey(Key::fromText("expired")));
+  CHECK_FAILS(catalog.write(setting("c.s.t", "z"), keyed("kept")), keyReused, "different");
+  CHECK(faults().empty());
+}
+
+}  // namespace idemcat::test
