@@ -1,1 +1,5 @@
-int main() {}
+#include "run.hpp"
+
+int main(int argc, char** argv) {
+  return idemcat::app::run({argv + 1, argv + argc});
+}

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "command.hpp"
+
+namespace idemcat::app {
+
+/// A row of the command table. Only the chosen command is ever described, to start quickly.
+struct CommandEntry {
+  /// The heading in help; empty for a hidden command.
+  std::string_view group;
+  std::string_view name;
+  Command (*describe)();
+};
+
+/// In the order that help shows.
+std::span<const CommandEntry> commandTable();
+
+/// Throws `invalid`, offering the nearest spelling, if there is no such command.
+Command commandNamed(std::string_view name);
+
+Command helpCommand();
+
+}  // namespace idemcat::app

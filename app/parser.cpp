@@ -1,0 +1,173 @@
+// The only file that knows CLI11. It splits the words; all values leave here as text.
+
+#include "parser.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "options.hpp"
+
+namespace idemcat::app {
+namespace {
+
+/// CLI11 would let `--key=` swallow the next word. No real argument holds a NUL, so one can stand
+/// in for the empty value until the words are split.
+constexpr char kEmptyValueMark = '\0';
+
+std::string markEmptyValue(std::string word) {
+  if (word.starts_with("--") && word.ends_with('=')) {
+    word += kEmptyValueMark;
+  }
+  return word;
+}
+
+std::string unmarked(std::string value) {
+  std::erase(value, kEmptyValueMark);
+  return value;
+}
+
+bool looksLikeOption(std::string_view word) {
+  return word.size() > 1 && word.starts_with('-');
+}
+
+std::string seeHelp(const Command& command) {
+  return fmt::format("; see 'idemcat {}{}--help'", command.name, command.name.empty() ? "" : " ");
+}
+
+[[noreturn]] void refuseWord(const Command& command, const std::string& word) {
+  if (!looksLikeOption(word)) {
+    fail(ErrorCode::invalid, "unexpected argument '{}'; put quotes around a value with spaces{}",
+         abbreviate(word), seeHelp(command));
+  }
+  const std::string typed = word.substr(0, word.find('='));
+  std::vector<std::string> known;
+  for (const Option& option : withGlobalOptions(command)) {
+    known.push_back(spelled(option.name));
+  }
+  const std::string guess = didYouMean(typed, known);
+  fail(ErrorCode::invalid, "unknown option '{}'{}{}", abbreviate(typed),
+       command.name.empty() ? " before the command" : "", guess.empty() ? seeHelp(command) : guess);
+}
+
+CLI::Option* declare(CLI::App& app, const Option& option) {
+  std::string names = spelled(option.name);
+  if (option.letter != 0) {
+    names += {',', '-', option.letter};
+  }
+  CLI::Option* declared = option.value.empty()
+                              ? app.add_flag(names)->disable_flag_override()
+                              : app.add_option(names)->type_name(std::string(option.value));
+  return declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void split(CLI::App& app, const Command& command, std::vector<std::string> words) {
+  std::ranges::transform(words, words.begin(), markEmptyValue);
+  std::ranges::reverse(words);
+  try {
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    fail(ErrorCode::invalid, "{}{}", error.what(), seeHelp(command));
+  }
+  for (const std::string& word : app.remaining()) {
+    if (word != "--") {
+      refuseWord(command, unmarked(word));
+    }
+  }
+}
+
+std::vector<Argument> readWords(const Command& command, std::vector<std::string> words) {
+  struct Slot {
+    std::string_view name;
+    std::size_t taken = 0;
+  };
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  std::map<const CLI::Option*, Slot> slots;
+  for (const Option& option : withGlobalOptions(command)) {
+    slots[declare(app, option)].name = option.name;
+  }
+  for (const Operand& operand : command.operands) {
+    slots[app.add_option(std::string(operand.name))].name = operand.name;
+  }
+  split(app, command, std::move(words));
+
+  std::vector<Argument> typed;
+  for (const CLI::Option* option : app.parse_order()) {
+    Slot& slot = slots.at(option);
+    typed.push_back({slot.name, unmarked(option->results().at(slot.taken++))});
+  }
+  return typed;
+}
+
+void requireValue(const Argument& argument) {
+  if (argument.value.empty()) {
+    fail(ErrorCode::invalid, "{} is empty; is a shell variable unset?", spelled(argument.name));
+  }
+}
+
+void checkOptions(const Command& command, const Arguments& arguments) {
+  for (const Argument& argument : arguments.typed()) {
+    const Option* option = findOption(command, argument.name);
+    if (option == nullptr || option->value.empty()) {
+      continue;
+    }
+    if (!option->mayBeEmpty) {
+      requireValue(argument);
+    }
+    if (!option->repeats &&
+        std::ranges::count(arguments.typed(), argument.name, &Argument::name) > 1) {
+      fail(ErrorCode::invalid, "{} is given more than once", spelled(argument.name));
+    }
+  }
+}
+
+void checkOperands(const Command& command, const Arguments& arguments) {
+  for (const Operand& operand : command.operands) {
+    const std::optional<std::string> value = arguments.text(operand.name);
+    if (!value && !operand.optional) {
+      fail(ErrorCode::invalid, "{} needs {}{}", command.name, operand.name, seeHelp(command));
+    }
+    if (value && !operand.mayBeEmpty) {
+      requireValue({operand.name, *value});
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> takeCommandName(std::vector<std::string>& words) {
+  const Command none;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    std::string word = words[i];
+    if (!looksLikeOption(word)) {
+      words.erase(words.begin() + static_cast<std::ptrdiff_t>(i));
+      return word;
+    }
+    const Option* option = optionSpelled(none, word);
+    if (option == nullptr) {
+      refuseWord(none, word);
+    }
+    if (!option->value.empty() && word.find('=') == std::string::npos) {
+      ++i;
+    }
+  }
+  return std::nullopt;
+}
+
+Arguments parseArguments(const Command& command, std::vector<std::string> words) {
+  Arguments arguments(command, readWords(command, std::move(words)));
+  if (!arguments.has("help") && !arguments.has("version")) {
+    checkOptions(command, arguments);
+    checkOperands(command, arguments);
+  }
+  return arguments;
+}
+
+}  // namespace idemcat::app
