@@ -13,6 +13,9 @@ namespace idemcat {
 /// Nested fields count too.
 inline constexpr std::size_t kMaxFields = 100'000;
 inline constexpr std::size_t kMaxTypeDepth = 32;
+inline constexpr std::size_t kMaxColumnCommentBytes = std::size_t{64} << 10U;
+/// In one partitioning, or one sort order.
+inline constexpr std::size_t kMaxTerms = 1000;
 
 /// Stable for the life of a field and never reused within its table; 0 until a table assigns it.
 using FieldId = std::int32_t;

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "idemcat/schema.hpp"
+
+namespace idemcat::model {
+
+inline constexpr std::string_view kIdentityTransform = "identity";
+/// Always null: what a v1 table leaves in the place of a partition field that it dropped.
+inline constexpr std::string_view kVoidTransform = "void";
+
+/// Throws `invalid` unless `transform`, in Iceberg's spelling, applies to a column of this type.
+void checkTransform(std::string_view transform, const ColumnPath& column, const Type& type);
+
+/// The name that Iceberg gives a new partition field, such as `ts_day` or `id_bucket_16`.
+std::string defaultPartitionName(const PartitionTerm& term);
+
+}  // namespace idemcat::model

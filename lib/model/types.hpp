@@ -1,0 +1,44 @@
+#pragma once
+
+// The rules of types that hold whichever way a type came in: as text, as JSON or as a value.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "idemcat/schema.hpp"
+
+namespace idemcat::model {
+
+constexpr bool isNested(TypeKind kind) {
+  return kind == TypeKind::list || kind == TypeKind::map || kind == TypeKind::structure;
+}
+
+/// Iceberg's word for a kind, such as `long` or `struct`.
+std::string_view icebergName(TypeKind kind);
+std::optional<TypeKind> kindOfIcebergName(std::string_view name);
+
+Type listOf(Field element);
+Type mapOf(Field key, Field value);
+
+/// What follows a column's name in its spec: `decimal(10,2) not null comment 'net'`.
+std::string formatDeclaration(const Field& field);
+
+/// Each throws `invalid` past its limit. `depth` counts the lists, maps and structs around a type.
+void checkTypeDepth(std::size_t depth);
+void checkFieldCount(std::size_t count);
+
+/// Each throws `invalid` for what no table may hold: a bad name or comment, a name used twice in
+/// one struct, a parameter out of range, or nesting that is too deep.
+void checkColumnName(std::string_view name);
+void checkColumnComment(std::string_view comment);
+void checkType(const Type& type, std::size_t depth = 0);
+void checkField(const Field& field, std::size_t depth);
+void checkColumns(const std::vector<Field>& columns, std::size_t depth = 0);
+
+/// Whether data written as `from` can be read as the wider `to`.
+bool isPromotion(const Type& from, const Type& to);
+
+}  // namespace idemcat::model
