@@ -177,7 +177,11 @@ bool isPromotion(const Type& from, const Type& to) {
 
 }  // namespace model
 
-bool operator==(const Type&, const Type&) = default;
+// Not defaulted: clang 14 crashes on a defaulted comparison that recurses.
+bool operator==(const Type& a, const Type& b) {
+  return a.kind == b.kind && a.precision == b.precision && a.scale == b.scale &&
+         a.length == b.length && a.fields == b.fields;
+}
 
 std::string Type::toString() const {
   switch (kind) {
