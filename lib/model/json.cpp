@@ -17,8 +17,8 @@ std::int64_t integerFrom(const Json& value, std::string_view what) {
   constexpr std::uint64_t kLargest = std::numeric_limits<std::int64_t>::max();
   if (!value.is_number_integer() ||
       (value.is_number_unsigned() && value.get<std::uint64_t>() > kLargest)) {
-    fail(ErrorCode::invalid, "{} must be a whole number that fits in 64 bits, not {}", what,
-         abbreviate(value.dump()));
+    fail(ErrorCode::invalid, "{} must be a whole number (plain digits, within 64 bits), not {}",
+         what, abbreviate(value.dump()));
   }
   return value.get<std::int64_t>();
 }
