@@ -10,8 +10,9 @@
 namespace idemcat::window {
 namespace {
 
-/// Wider than any terminal. It bounds how far the scan looks ahead.
+// More than any terminal shows. They bound how far the scan looks ahead.
 constexpr std::size_t kWidestLine = 2048;
+constexpr std::size_t kMostCells = 64;
 
 using Spellings = std::span<const std::string_view>;
 /// psql puts one where a cell breaks and one where it goes on.
@@ -39,8 +40,10 @@ struct RestOfLine {
 
 RestOfLine splitAtBorders(TextStream& text, std::size_t start) {
   RestOfLine line{{start}, start};
-  for (; line.end < start + kWidestLine && text.has(line.end) && text[line.end] != '\n';
-       ++line.end) {
+  const auto withinBounds = [&] {
+    return line.end < start + kWidestLine && line.cells.size() <= kMostCells;
+  };
+  for (; withinBounds() && text.has(line.end) && text[line.end] != '\n'; ++line.end) {
     if (const std::size_t border = lengthAt(text, line.end, kCellBorders)) {
       line.cells.push_back(line.end + border);
     }
