@@ -10,6 +10,8 @@ namespace idemcat::app {
 
 std::span<const CommandEntry> commandTable() {
   static constexpr auto kTable = std::to_array<CommandEntry>({
+      {"Keys", "decode", decodeCommand},
+      {"Keys", "encode", encodeCommand},
       {"Shell", "help", helpCommand},
   });
   return kTable;

@@ -21,6 +21,8 @@ std::span<const CommandEntry> commandTable();
 /// Throws `invalid`, offering the nearest spelling, if there is no such command.
 Command commandNamed(std::string_view name);
 
+Command decodeCommand();
+Command encodeCommand();
 Command helpCommand();
 
 }  // namespace idemcat::app
