@@ -6,13 +6,17 @@ project(idemcat
 
 option(IDEMCAT_BUILD_TOOL "Build the idemcat command" ${PROJECT_IS_TOP_LEVEL})
 option(IDEMCAT_BUILD_TESTS "Build the tests" OFF)
+option(IDEMCAT_INSTALL "Add the rules that install and pack it" ${PROJECT_IS_TOP_LEVEL})
 option(IDEMCAT_WERROR "Treat warnings as errors" OFF)
 option(IDEMCAT_STATIC_RUNTIME "Link the C++ runtime into the command, for a quicker start" ON)
 set(IDEMCAT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+# Whoever asks for nothing gets an optimised program, built the quick way.
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -28,6 +32,8 @@ if(IDEMCAT_SANITIZE)
   add_compile_options(-fsanitize=${IDEMCAT_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${IDEMCAT_SANITIZE})
 endif()
+
+include(GNUInstallDirs)
 
 find_package(Threads REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -55,4 +61,20 @@ endif()
 if(IDEMCAT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND IDEMCAT_INSTALL AND IDEMCAT_BUILD_TOOL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The idemcat project")
+  set(CPACK_PACKAGE_DESCRIPTION
+    "The idemcat command, its Iceberg REST server, and the C++ library with its headers.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION database)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # libpq is loaded on first use, so the search for shared libraries does not see it.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libpq5)
+  # What a program needs to link the static library.
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libsqlite3-dev, libsqlitecpp-dev, uuid-dev")
+  include(CPack)
 endif()

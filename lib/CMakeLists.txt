@@ -26,4 +26,23 @@ target_include_directories(idemcat
 target_include_directories(idemcat SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})
 target_link_libraries(idemcat PRIVATE
   $<BUILD_INTERFACE:idemcat_internal> $<BUILD_INTERFACE:date::date> $<BUILD_INTERFACE:utf8cpp>
-  SQLiteCpp SQLite::SQLite3 PkgConfig::uuid Threads::Threads ${CMAKE_DL_LIBS})
+  $<BUILD_INTERFACE:PkgConfig::uuid> $<INSTALL_INTERFACE:uuid>
+  SQLiteCpp SQLite::SQLite3 Threads::Threads ${CMAKE_DL_LIBS})
+if(NOT IDEMCAT_STATIC_RUNTIME)
+  target_link_libraries(idemcat PRIVATE fmt::fmt)
+endif()
+
+if(IDEMCAT_INSTALL)
+  include(CMakePackageConfigHelpers)
+  write_basic_package_version_file(idemcat-config-version.cmake COMPATIBILITY SameMajorVersion)
+  configure_file(idemcat-config.cmake.in idemcat-config.cmake @ONLY)
+
+  set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/idemcat)
+  install(TARGETS idemcat EXPORT idemcat-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY include/idemcat TYPE INCLUDE)
+  install(EXPORT idemcat-targets NAMESPACE idemcat:: DESTINATION ${package_dir})
+  install(FILES
+    ${CMAKE_CURRENT_BINARY_DIR}/idemcat-config.cmake
+    ${CMAKE_CURRENT_BINARY_DIR}/idemcat-config-version.cmake
+    DESTINATION ${package_dir})
+endif()

@@ -2,6 +2,8 @@ find_package(Catch2 2 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
+# Optimising the tests themselves would cost more time than it saves.
+target_compile_options(test_support PRIVATE -O0)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_support PRIVATE
   IDEMCAT_TOOL="$<TARGET_FILE:idemcat_tool>" IDEMCAT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -17,6 +19,7 @@ function(add_suite folder)
     return()
   endif()
   add_executable(test_${folder} ${sources})
+  target_compile_options(test_${folder} PRIVATE -O0)
   target_link_libraries(test_${folder} PRIVATE test_support)
   add_test(NAME ${folder} COMMAND test_${folder})
   if(suite_BOTH_STORES)
@@ -32,6 +35,11 @@ set_tests_properties(jackson PROPERTIES SKIP_RETURN_CODE 77)
 add_suite(model)
 
 add_suite(library BOTH_STORES)
+if(IDEMCAT_SANITIZE STREQUAL thread)
+  add_test(NAME threads COMMAND test_library --warn NoTests "[threads]")
+  add_test(NAME threads-on-postgres COMMAND test_library --warn NoTests "[threads]~[sqlite]")
+  set_tests_properties(threads-on-postgres PROPERTIES ENVIRONMENT IDEMCAT_TEST_STORE=postgres)
+endif()
 
 add_suite(cli BOTH_STORES)
 

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What the scripts share. Nothing here reads stdin or writes to stdout, which are the user's.
+
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+# shellcheck source=scripts/packages.sh
+source "$root/scripts/packages.sh"
+
+say() {
+  echo "${0##*/}: $*" >&2
+}
+
+# Installs those of the given Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    return # Not Debian: CMake names whatever is missing.
+  fi
+  local installed package missing=()
+  installed=$(dpkg-query --show --showformat=' ${Package}=${db:Status-Status} ' "$@" 2>/dev/null) ||
+    true
+  for package; do
+    if [[ $installed != *" $package=installed "* ]]; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} == 0)); then
+    return
+  fi
+
+  say "installing ${missing[*]}"
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  if ((EUID != 0)); then
+    apt=(sudo "${apt[@]}")
+  fi
+  # One broken source among the user's must not stop an install from the others.
+  "${apt[@]}" update </dev/null >&2 || true
+  if ! "${apt[@]}" install --no-install-recommends "${missing[@]}" </dev/null >&2; then
+    say "could not install them; as root, run: apt-get install ${missing[*]}"
+    return 1
+  fi
+}
+
+# locked FOLDER COMMAND...: runs the command while no other script works in that build folder.
+locked() {
+  mkdir -p "$1"
+  (
+    flock 9
+    "${@:2}"
+  ) 9<"$1" </dev/null >&2
+}
+
+# configure FOLDER [CMAKE_OPTION...]: a folder made by hand keeps its generator.
+configure() {
+  CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$1" --log-level=WARNING -DCMAKE_UNITY_BUILD=ON "${@:2}"
+}
+
+# build FOLDER [TARGET...]: silent when there is nothing to do.
+build() {
+  cmake --build "$1" --parallel "$(nproc)" ${2:+--target} "${@:2}" |
+    sed --unbuffered '/Re-checking globbed directories/d; /^ninja: no work to do/d'
+}

@@ -1,0 +1,21 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian 12 packages that the scripts install, by what needs them.
+
+build_packages=(
+  cmake g++ make ninja-build pkgconf
+  libcli11-dev libfmt-dev libhowardhinnant-date-dev libmicrohttpd-dev libpq-dev libsqlite3-dev
+  libsqlitecpp-dev libutfcpp-dev nlohmann-json3-dev uuid-dev
+)
+
+test_packages=(
+  catch2 curl dpkg-dev file git jq pgbouncer postgresql python3 sqlite3 zsh
+)
+
+# To compare windows with those of Jackson, the library that Polaris writes them with.
+java_packages=(
+  default-jdk-headless libjackson2-databind-java libjackson2-dataformat-smile
+)
+
+lint_packages=(
+  catch2 clang-format clang-tidy jq shellcheck
+)
