@@ -19,3 +19,7 @@ java_packages=(
 lint_packages=(
   catch2 clang-format clang-tidy jq shellcheck
 )
+
+fuzz_packages=(
+  clang libclang-rt-dev
+)
