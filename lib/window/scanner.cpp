@@ -121,9 +121,10 @@ class Gatherer {
       return;
     }
     const std::size_t sound = soundLength(window_);
-    const auto doubtful = startsWord_.begin() +
-                          static_cast<std::ptrdiff_t>(std::min(
-                              sound + 1 - std::min(sound, kConvincingChars), startsWord_.size()));
+    // A word that starts here or later has not been read for kConvincingChars.
+    const std::size_t unproven = sound + 1 - std::min(sound, kConvincingChars);
+    const auto doubtful =
+        startsWord_.begin() + static_cast<std::ptrdiff_t>(std::min(unproven, startsWord_.size()));
     const bool wrapped = std::find(startsWord_.begin(), doubtful, true) != doubtful;
     const auto unrelated = std::find(doubtful, startsWord_.end(), true);
     // A window that is plainly wrapped, and sound to its end, may have a short last line.

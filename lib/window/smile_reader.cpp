@@ -84,7 +84,7 @@ Item SmileReader::SharedTable<Item>::recall(std::size_t index, std::size_t start
 
 void SmileReader::readHeader() {
   for (const char expected : smile::kSignature) {
-    if (bytes_.take("the Smile header") != expected) {
+    if (bytes_.take("the Smile header") != static_cast<std::uint8_t>(expected)) {
       throwDamage(lastOffset(), "no Smile header (3a 29 0a)");
     }
   }

@@ -46,15 +46,18 @@ struct DecodedWindow {
   [[nodiscard]] bool repeatsKey() const;
 };
 
-/// Reads any valid Smile spelling of a window. Bad text gives `damage`, never an exception.
+/// Reads any valid Smile spelling of a window. Bad text gives `damage`, never an exception; so
+/// does a window of more than 8 MiB or 100,000 entries.
 DecodedWindow decodeWindow(std::string_view text);
 
 /// The text that Polaris writes for these entries: sorted by expiry, then by key.
+/// Throws `invalid` for more entries than decodeWindow() reads.
 std::string encodeWindow(std::vector<WindowEntry> entries);
 
 /// Drops the expired entries and earlier copies of the `added` keys, then adds those.
 /// If that would pass kMaxLiveKeys, throws `windowFull` with the wait until they all fit, and
-/// `entries` still holds every live key that it held.
+/// `entries` still holds every live key that it held. More than kMaxLiveKeys `added` never fit, and
+/// get no wait. With nothing added it only purges, and never throws.
 void recordKeys(std::vector<WindowEntry>& entries, std::span<const WindowEntry> added,
                 Timestamp now);
 
