@@ -10,8 +10,25 @@ namespace idemcat::app {
 
 std::span<const CommandEntry> commandTable() {
   static constexpr auto kTable = std::to_array<CommandEntry>({
+      {"Create", "create-metalake", createMetalakeCommand},
+      {"Create", "create-catalog", createCatalogCommand},
+      {"Create", "create-schema", createSchemaCommand},
+      {"Create", "create-table", createTableCommand},
+      {"Create", "register", registerCommand},
+      {"Change", "alter", alterCommand},
+      {"Change", "rename", renameCommand},
+      {"Change", "drop", dropCommand},
+      {"Change", "undrop", undropCommand},
+      {"Change", "apply", applyCommand},
+      {"Read", "show", showCommand},
+      {"Read", "list", listCommand},
+      {"Read", "history", historyCommand},
+      {"Keys", "inspect-keys", inspectKeysCommand},
       {"Keys", "decode", decodeCommand},
       {"Keys", "encode", encodeCommand},
+      {"Operate", "purge", purgeCommand},
+      {"Operate", "check", checkCommand},
+      {"Operate", "copy", copyCommand},
       {"Shell", "help", helpCommand},
   });
   return kTable;

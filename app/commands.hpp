@@ -21,8 +21,25 @@ std::span<const CommandEntry> commandTable();
 /// Throws `invalid`, offering the nearest spelling, if there is no such command.
 Command commandNamed(std::string_view name);
 
+Command createMetalakeCommand();
+Command createCatalogCommand();
+Command createSchemaCommand();
+Command createTableCommand();
+Command registerCommand();
+Command alterCommand();
+Command renameCommand();
+Command dropCommand();
+Command undropCommand();
+Command applyCommand();
+Command showCommand();
+Command listCommand();
+Command historyCommand();
+Command inspectKeysCommand();
 Command decodeCommand();
 Command encodeCommand();
+Command purgeCommand();
+Command checkCommand();
+Command copyCommand();
 Command helpCommand();
 
 }  // namespace idemcat::app

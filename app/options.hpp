@@ -25,6 +25,13 @@ inline constexpr Option kActorOption{.name = "actor",
                                      .help = "Who to record in history (default: the login name)",
                                      .variable = "IDEMCAT_ACTOR"};
 
+inline constexpr Operand kEntityOperand{
+    .name = "NAME", .help = "Its full name; . is the metalake", .completes = Completes::entity};
+inline constexpr Operand kScopeOperand{.name = "NAME",
+                                       .help = "Where to start (default: the metalake)",
+                                       .optional = true,
+                                       .completes = Completes::entity};
+
 /// Those that every command takes, before or after its name.
 std::span<const Option> globalOptions();
 std::vector<Option> withGlobalOptions(const Command& command);

@@ -1,0 +1,166 @@
+// show, list and history.
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "commands.hpp"
+#include "entity_output.hpp"
+#include "options.hpp"
+#include "text_table.hpp"
+
+namespace idemcat::app {
+namespace {
+
+constexpr std::size_t kCommentBytesInList = 60;
+
+std::string commentOf(const Entity& entity) {
+  const auto comment = entity.properties.find(kCommentProperty);
+  return comment == entity.properties.end() ? "" : comment->second;
+}
+
+void printFacts(Console& console, const Entity& entity) {
+  TextTable facts(console, {}, "  ");
+  const auto add = [&](const char* label, const std::string& value) {
+    if (!value.empty()) {
+      facts.add({label, value});
+    }
+  };
+  add("id", std::to_string(toInt(entity.id)));
+  add("version", std::to_string(toInt(entity.version)));
+  add("comment", commentOf(entity));
+  if (const std::optional<TableInfo>& table = entity.table) {
+    std::string key;
+    for (const ColumnPath& column : table->schema.primaryKey) {
+      key += (key.empty() ? "" : ", ") + column.toString();
+    }
+    add("uuid", table->uuid.toString());
+    add("primary key", key);
+    add("partitioned by", formatPartitioning(table->partitioning));
+    add("sorted by", formatSortOrder(table->sortOrder));
+    add("location", table->location);
+    add("metadata file", table->metadataLocation);
+    add("current snapshot", table->currentSnapshotId ? std::to_string(*table->currentSnapshotId)
+                            : table->metadataLocation.empty() ? ""
+                                                              : "none");
+  }
+  facts.finish();
+}
+
+void printEntity(Console& console, const Entity& entity) {
+  console.say(titleOf(entity), Style::bold);
+  printFacts(console, entity);
+  if (entity.table) {
+    console.line();
+    TextTable columns(console, {"ID", "COLUMN", "TYPE", "REQUIRED", "COMMENT"}, "  ");
+    for (const Field& column : entity.table->schema.columns) {
+      columns.add({std::to_string(column.id), ColumnPath{{column.name}}.toString(),
+                   column.type.toString(), column.required ? "yes" : "", column.comment});
+    }
+    columns.finish();
+  }
+  TextTable properties(console, {"PROPERTY", "VALUE"}, "  ");
+  for (const auto& [key, value] : entity.properties) {
+    if (key != kCommentProperty) {
+      if (properties.size() == 0) {
+        console.line();
+      }
+      properties.add({key, value});
+    }
+  }
+  properties.finish();
+}
+
+void runShow(const Arguments& arguments, Console& console) {
+  const Entity entity = openCatalog(arguments, console).show(nameFrom(arguments));
+  warnOfDamage(console, entity);
+  if (console.json()) {
+    console.line(entityJson(entity).text());
+  } else {
+    printEntity(console, entity);
+  }
+}
+
+void runList(const Arguments& arguments, Console& console) {
+  arguments.excludes("metalakes", {"NAME", "recursive"});
+  const ListOptions options{arguments.has("recursive"), arguments.has("dropped")};
+  const Catalog catalog = openCatalog(arguments, console);
+  JsonStream array(console);
+  TextTable table(console, options.dropped
+                               ? std::vector<std::string>{"NAME", "KIND", "ID", "DROPPED"}
+                               : std::vector<std::string>{"NAME", "KIND", "VERSION", "COMMENT"});
+  const auto print = [&](const Entity& entity) {
+    warnOfDamage(console, entity);
+    const std::string kind(toString(entity.kind));
+    if (console.json()) {
+      array.add(entityJson(entity));
+    } else if (entity.droppedAt) {
+      table.add({nameOf(entity), kind, std::to_string(toInt(entity.id)),
+                 formatTimestamp(*entity.droppedAt)});
+    } else {
+      table.add({nameOf(entity), kind, std::to_string(toInt(entity.version)),
+                 abbreviate(commentOf(entity), kCommentBytesInList)});
+    }
+    return true;
+  };
+  if (arguments.has("metalakes")) {
+    catalog.listMetalakes(options, print);
+  } else {
+    catalog.list(nameFrom(arguments), options, print);
+  }
+  console.json() ? array.finish() : table.finish();
+}
+
+void runHistory(const Arguments& arguments, Console& console) {
+  JsonStream array(console);
+  const auto print = [&](const HistoryEntry& entry) {
+    if (console.json()) {
+      JsonObject json;
+      addHistoryFields(json, &entry);
+      array.add(json.set("key", entry.key));
+      return true;
+    }
+    console.say(
+        fmt::format("version {}  {}  {}{}", toInt(entry.version), formatTimestamp(entry.time),
+                    entry.actor, entry.key ? "  key " + entry.key->toString() : ""),
+        Style::bold);
+    printDifferences(console, entry.differences);
+    if (entry.differences.empty()) {
+      console.say("  nothing changed: " + abbreviate(entry.request, 200), Style::faint);
+    }
+    return true;
+  };
+  openCatalog(arguments, console).history(nameFrom(arguments), idFrom(arguments, "id"), print);
+  if (console.json()) {
+    array.finish();
+  }
+}
+
+}  // namespace
+
+Command showCommand() {
+  return {.summary = "Show one entity",
+          .operands = {kEntityOperand},
+          .examples = {"idemcat show shop.sales.orders"},
+          .run = runShow};
+}
+
+Command listCommand() {
+  return {.summary = "List what a metalake, catalog or schema holds",
+          .operands = {kScopeOperand},
+          .options = {{"recursive", "", "List all that is below it", 'r'},
+                      {"dropped", "", "List the dropped entities instead of the live ones"},
+                      {"metalakes", "", "List the store's metalakes"}},
+          .examples = {"idemcat list -r shop"},
+          .run = runList};
+}
+
+Command historyCommand() {
+  return {.summary = "Show each version of an entity, and the request that made it",
+          .details = "A name that is not live means the entity dropped last under it.",
+          .operands = {kEntityOperand},
+          .options = {{"id", "ID", "Which of the entities that have borne the name"}},
+          .examples = {"idemcat history shop.sales.orders"},
+          .run = runHistory};
+}
+
+}  // namespace idemcat::app
