@@ -4,7 +4,6 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "model/json.hpp"
 
 namespace idemcat::model {
 namespace {
@@ -80,24 +79,26 @@ std::string encodeProperties(const Properties& properties) {
   return json;
 }
 
-Properties decodeProperties(std::string_view json) {
-  Json stored;
-  try {
-    stored = parseJson(json);
-  } catch (const Error& error) {
-    fail(ErrorCode::damaged, "its properties are unreadable: {}", error.what());
-  }
-  if (!stored.is_object()) {
-    fail(ErrorCode::damaged, "its properties are not a JSON object");
+Properties propertiesFromJson(Json object) {
+  if (!object.is_object()) {
+    fail(ErrorCode::invalid, "properties must be a JSON object");
   }
   Properties properties;
-  for (auto& [key, value] : stored.get_ref<Json::object_t&>()) {
+  for (auto& [key, value] : object.get_ref<Json::object_t&>()) {
     if (!value.is_string()) {
-      fail(ErrorCode::damaged, "its property {} is not a string", abbreviate(key));
+      fail(ErrorCode::invalid, "the property {} is not a string", abbreviate(key));
     }
     properties.emplace_hint(properties.end(), key, std::move(value.get_ref<std::string&>()));
   }
   return properties;
+}
+
+Properties decodeProperties(std::string_view json) {
+  try {
+    return propertiesFromJson(parseJson(json));
+  } catch (const Error& error) {
+    fail(ErrorCode::damaged, "its properties are unreadable: {}", error.what());
+  }
 }
 
 }  // namespace idemcat::model

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "idemcat/request.hpp"
+#include "model/json.hpp"
 
 namespace idemcat::model {
 
@@ -19,6 +20,9 @@ std::optional<Difference> unsetProperty(Properties& properties, const UnsetPrope
 inline bool clearsComment(std::string_view key, std::string_view value) {
   return key == kCommentProperty && value.empty();
 }
+
+/// Throws `invalid` for anything but an object of strings.
+Properties propertiesFromJson(Json object);
 
 /// The JSON object that a row holds. Throws `invalid` past kMaxPropertiesBytes.
 std::string encodeProperties(const Properties& properties);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "idemcat/request.hpp"
 
 namespace idemcat::model {
+
+struct TableMetadata;
 
 /// A table as its row holds it.
 struct StoredTable {
@@ -39,9 +42,9 @@ class Table {
   Table& operator=(Table&& other) noexcept;
   ~Table();
 
-  /// Applies any change but SetProperty and UnsetProperty. Throws `invalid`; `notFound` for a
+  /// Leaves SetProperty and UnsetProperty to the entity. Throws `invalid`; `notFound` for a
   /// missing column; `alreadyExists` for a taken name.
-  std::vector<Difference> alter(const Change& change, bool allowIncompatible);
+  std::optional<Difference> alter(const Change& change, bool allowIncompatible);
 
   /// Whether the commit requires that its table does not exist yet. Throws `invalid`.
   static bool creates(const Commit& commit);
@@ -68,15 +71,9 @@ class Table {
 
  private:
   struct State;
-  explicit Table(std::unique_ptr<State> state);
+  explicit Table(TableMetadata table);
 
   std::unique_ptr<State> state_;
 };
-
-/// How `layout` differs from a table that exists; empty if it describes that table.
-std::vector<Difference> compare(const TableInfo& existing, const TableLayout& layout);
-
-/// A new table's columns, primary key, partitioning and sort order, as additions.
-std::vector<Difference> describeNewTable(const TableInfo& table);
 
 }  // namespace idemcat::model

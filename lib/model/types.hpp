@@ -12,8 +12,11 @@
 
 namespace idemcat::model {
 
+constexpr bool isCollection(TypeKind kind) {
+  return kind == TypeKind::list || kind == TypeKind::map;
+}
 constexpr bool isNested(TypeKind kind) {
-  return kind == TypeKind::list || kind == TypeKind::map || kind == TypeKind::structure;
+  return isCollection(kind) || kind == TypeKind::structure;
 }
 
 /// Iceberg's word for a kind, such as `long` or `struct`.

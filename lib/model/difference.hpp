@@ -1,0 +1,31 @@
+#pragma once
+
+// How tables differ, for the journal and for warnings.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "idemcat/request.hpp"
+
+namespace idemcat::model {
+
+inline constexpr const char* kColumnSubject = "column";
+inline constexpr const char* kPrimaryKeySubject = "primary key";
+inline constexpr const char* kPartitioningSubject = "partitioning";
+inline constexpr const char* kSortOrderSubject = "sort order";
+
+/// Nothing if the two are equal. Empty text stands for absence.
+std::optional<Difference> differenceBetween(const char* subject, std::string name, std::string from,
+                                            std::string to);
+
+/// What changed from one state of a table to a later one. Columns are matched by id.
+std::vector<Difference> describeChanges(const TableInfo& before, const TableInfo& after);
+
+/// A new table's columns, primary key, partitioning and sort order, as additions.
+std::vector<Difference> describeNewTable(const TableInfo& table);
+
+/// How `wanted` differs from `existing`, whose columns are matched by name.
+std::vector<Difference> compare(const TableInfo& existing, TableInfo wanted);
+
+}  // namespace idemcat::model

@@ -1,0 +1,241 @@
+#include "model/table.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/overloaded.hpp"
+#include "base/text.hpp"
+#include "model/arrangement.hpp"
+#include "model/difference.hpp"
+#include "model/evolution.hpp"
+#include "model/name_mapping.hpp"
+#include "model/primary_key.hpp"
+#include "model/properties.hpp"
+#include "model/requirements.hpp"
+#include "model/snapshots.hpp"
+#include "model/types.hpp"
+#include "model/updates.hpp"
+
+namespace idemcat::model {
+namespace {
+
+/// Iceberg's way to ask for a format version is a property that is never stored.
+std::optional<int> takeFormatVersion(Properties& properties) {
+  const auto property = properties.extract("format-version");
+  if (!property) {
+    return std::nullopt;
+  }
+  const std::string& text = property.mapped();
+  if (text.size() != 1 || std::isdigit(static_cast<unsigned char>(text[0])) == 0) {
+    fail(ErrorCode::invalid, "format-version must be 1 or 2, not '{}'", abbreviate(text));
+  }
+  return checkFormatVersion(text[0] - '0');
+}
+
+Json arrayFrom(const std::string& text, std::string_view what) {
+  Json array = parseJson(text);
+  if (!array.is_array()) {
+    fail(ErrorCode::invalid, "a commit's {} must be a JSON array", what);
+  }
+  return array;
+}
+
+template <typename Read>
+auto readingStored(Read read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    fail(ErrorCode::damaged, "its definition is unreadable: {}", error.what());
+  }
+}
+
+}  // namespace
+
+struct Table::State {
+  TableMetadata table;
+  /// The current schema, with any edits that are not yet filed in `table`.
+  Columns columns{};
+  bool hasEdits = false;
+
+  void reread() { columns = Columns(schemaFromJson(table.schemas.current()), table.lastColumnId); }
+
+  /// However many edits there were, they make one new schema.
+  void fileEdits(Properties& properties) {
+    if (!std::exchange(hasEdits, false)) {
+      return;
+    }
+    Json schema = schemaToJson(columns.schema());
+    if (!table.isBlank()) {
+      carryUnknownFields(table.schemas.current(), schema);
+      updateNameMapping(properties, table.schemas.current(), columns.schema());
+    }
+    table.supersede(table.schemas, std::move(schema));
+    table.lastColumnId = columns.lastId();
+  }
+
+  /// Makes `item` current on its shelf, unless `spell` cannot tell it from the one that is.
+  template <typename Spell>
+  std::optional<Difference> rearrange(Shelf& shelf, Json item, const char* subject, Spell spell) {
+    PathFinder paths(columns.schema().columns);
+    auto difference =
+        differenceBetween(subject, "", spell(shelf.current(), paths), spell(item, paths));
+    if (difference) {
+      table.supersede(shelf, std::move(item));
+    }
+    return difference;
+  }
+
+  std::optional<Difference> partition(const std::vector<PartitionTerm>& terms) {
+    return rearrange(table.specs, specFor(terms, columns, table), kPartitioningSubject,
+                     [](const Json& spec, PathFinder& paths) {
+                       return formatPartitioning(termsOfSpec(spec, paths));
+                     });
+  }
+
+  std::optional<Difference> sort(const std::vector<SortTerm>& terms) {
+    return rearrange(table.orders, orderFor(terms, columns), kSortOrderSubject,
+                     [](const Json& order, PathFinder& paths) {
+                       return formatSortOrder(termsOfOrder(order, paths));
+                     });
+  }
+};
+
+Table::Table(TableMetadata table) : state_(std::make_unique<State>(State{std::move(table)})) {}
+Table::Table(Table&& other) noexcept = default;
+Table& Table::operator=(Table&& other) noexcept = default;
+Table::~Table() = default;
+
+Table Table::create(const TableLayout& layout, Properties& properties, const Uuid& uuid) {
+  if (layout.schema.columns.empty()) {
+    fail(ErrorCode::invalid, "a table needs at least one column");
+  }
+  checkColumns(layout.schema.columns);
+  Table made({.uuid = uuid,
+              .formatVersion = takeFormatVersion(properties).value_or(kDefaultFormatVersion),
+              .location = layout.location});
+  auto& [table, columns, hasEdits] = *made.state_;
+  columns.add(nullptr, layout.schema.columns);
+  hasEdits = true;
+  for (Field* field : fieldsBehind(layout.schema.primaryKey, columns)) {
+    field->required = true;
+  }
+  setPrimaryKey(layout.schema.primaryKey, columns);
+  table.supersede(table.specs, specFor(layout.partitioning, columns, table));
+  table.supersede(table.orders, orderFor(layout.sortOrder, columns));
+  made.state_->fileEdits(properties);
+  return made;
+}
+
+Table Table::blank(const Uuid& uuid) {
+  return Table({.uuid = uuid});
+}
+
+Table Table::adopt(const Register& request, Properties& properties) {
+  try {
+    Json document = parseJson(request.metadata);
+    const IcebergObject object(document, "the table's metadata");
+    for (const auto& [key, value] : propertiesFromJson(object.optionalObject("properties"))) {
+      setProperty(properties, {key, value});
+    }
+    document.erase("properties");
+    Table adopted(TableMetadata::fromDocument(std::move(document)));
+    TableMetadata& table = adopted.state_->table;
+    table.metadataLocation = request.metadataFile;
+    table.lastColumnId =
+        std::max(table.lastColumnId, checkedLastId(schemaFromJson(table.schemas.current())));
+    adopted.state_->reread();
+    static_cast<void>(adopted.info());
+    return adopted;
+  } catch (Error& error) {
+    error.addContext(request.metadataFile);
+    throw;
+  }
+}
+
+Table Table::load(const StoredTable& stored) {
+  return readingStored([&] {
+    Table loaded(TableMetadata::fromStored(stored));
+    loaded.state_->reread();
+    static_cast<void>(loaded.info());
+    return loaded;
+  });
+}
+
+TableInfo Table::summarize(std::string_view definition) {
+  return readingStored([&] { return readDefinition(definition); });
+}
+
+std::optional<Difference> Table::alter(const Change& change, bool allowIncompatible) {
+  State& state = *state_;
+  using Result = std::optional<Difference>;
+  return std::visit(
+      Overloaded{[](const SetProperty&) -> Result { return std::nullopt; },
+                 [](const UnsetProperty&) -> Result { return std::nullopt; },
+                 [&](const SetPartitioning& set) { return state.partition(set.terms); },
+                 [&](const SetSortOrder& set) { return state.sort(set.terms); },
+                 [&](const auto& edit) {
+                   Result result = Evolution(state.columns, state.table, allowIncompatible)(edit);
+                   state.hasEdits = state.hasEdits || result.has_value();
+                   return result;
+                 }},
+      change);
+}
+
+bool Table::creates(const Commit& commit) {
+  return requiresCreation(arrayFrom(commit.requirements, "requirements"));
+}
+
+std::vector<Difference> Table::commit(const Commit& commit, Properties& properties, Timestamp now) {
+  state_->fileEdits(properties);
+  checkRequirements(arrayFrom(commit.requirements, "requirements"), state_->table);
+  std::vector<Difference> differences =
+      applyUpdates(arrayFrom(commit.updates, "updates"), state_->table, properties, now);
+  state_->reread();
+  return differences;
+}
+
+void Table::seal(Properties& properties, Timestamp now, const std::string& defaultLocation,
+                 const std::string& metadataLocation) {
+  TableMetadata& table = state_->table;
+  state_->fileEdits(properties);
+  if (const std::optional<int> version = takeFormatVersion(properties)) {
+    table.upgradeTo(*version);
+  }
+  if (table.location.empty()) {
+    table.location = defaultLocation;
+  }
+  stamp(table, properties, now, metadataLocation);
+}
+
+int Table::nextMetadataNumber() const {
+  // Names run `00003-<uuid>.metadata.json` or, from a catalog of plain files, `v3.metadata.json`.
+  std::string_view name = state_->table.metadataLocation;
+  name.remove_prefix(name.rfind('/') + 1);
+  name.remove_prefix(name.starts_with('v') ? 1 : 0);
+  int number = -1;
+  std::from_chars(name.data(), name.data() + std::min<std::size_t>(name.size(), 9), number);
+  return std::max(number + 1, 0);
+}
+
+Uuid Table::uuid() const {
+  return state_->table.uuid;
+}
+
+TableInfo Table::info() const {
+  return infoOf(state_->table, state_->columns.schema());
+}
+
+std::string Table::metadata(const Properties& properties) const {
+  Json document = state_->table.toDocument();
+  document["properties"] = properties;
+  return document.dump();
+}
+
+StoredTable Table::store() const {
+  return state_->table.toStored();
+}
+
+}  // namespace idemcat::model
