@@ -14,19 +14,18 @@
 namespace idemcat::catalog {
 namespace {
 
-std::vector<Difference> applyChange(Workspace& workspace, Node& node, const Change& change,
-                                    bool allowIncompatible) {
-  std::optional<Difference> difference;
+std::optional<Difference> applyChange(Workspace& workspace, Node& node, const Change& change,
+                                      bool allowIncompatible) {
   if (const auto* set = std::get_if<SetProperty>(&change)) {
-    difference = setProperty(workspace, node, *set);
-  } else if (const auto* unset = std::get_if<UnsetProperty>(&change)) {
-    difference = model::unsetProperty(workspace.properties(node), *unset);
-  } else if (node.kind() == Kind::table) {
-    return workspace.table(node).alter(change, allowIncompatible);
-  } else {
+    return setProperty(workspace, node, *set);
+  }
+  if (const auto* unset = std::get_if<UnsetProperty>(&change)) {
+    return model::unsetProperty(workspace.properties(node), *unset);
+  }
+  if (node.kind() != Kind::table) {
     fail(ErrorCode::invalid, "only a table has columns; this takes --set, --unset and --comment");
   }
-  return difference ? std::vector{std::move(*difference)} : std::vector<Difference>();
+  return workspace.table(node).alter(change, allowIncompatible);
 }
 
 /// Even a write that changes nothing gives a table the metadata file that it lacks.
@@ -81,8 +80,9 @@ Effect perform(const Context& context, const Alter& alter) {
   std::vector<Difference> differences;
   withLabelOf(node, [&] {
     for (const Change& change : alter.changes) {
-      std::ranges::move(applyChange(context.workspace, node, change, alter.allowIncompatible),
-                        std::back_inserter(differences));
+      if (auto difference = applyChange(context.workspace, node, change, alter.allowIncompatible)) {
+        differences.push_back(std::move(*difference));
+      }
     }
   });
   noteWrite(context.workspace, node, !differences.empty());

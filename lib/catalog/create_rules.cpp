@@ -9,6 +9,7 @@
 #include "base/fail.hpp"
 #include "catalog/entity_view.hpp"
 #include "catalog/publisher.hpp"
+#include "model/difference.hpp"
 
 namespace idemcat::catalog {
 namespace {
@@ -55,11 +56,13 @@ void addAll(std::vector<Difference>& to, std::vector<Difference> more) {
 /// How what exists differs from what `create` describes. Properties that it omits do not count.
 std::vector<Difference> shortfall(Workspace& workspace, Node& existing, const Create& create) {
   std::vector<Difference> differences;
+  Properties asked = create.properties;
   if (create.kind == Kind::table) {
-    differences = model::compare(workspace.table(existing).info(), create.layout);
+    differences = model::compare(workspace.table(existing).info(),
+                                 model::Table::create(create.layout, asked, {}).info());
   }
   Node trial{.row = {.kind = existing.row.kind}, .properties = workspace.properties(existing)};
-  for (const auto& [key, value] : create.properties) {
+  for (const auto& [key, value] : asked) {
     if (auto difference = setProperty(workspace, trial, {key, value})) {
       differences.push_back(std::move(*difference));
     }
