@@ -55,18 +55,45 @@ std::string seeHelp(const Command& command) {
        command.name.empty() ? " before the command" : "", guess.empty() ? seeHelp(command) : guess);
 }
 
+/// CLI11 would take the option in `--key-from $UNSET --dry-run` as the value, and write for real.
+void checkValuesPresent(const Command& command, const std::vector<std::string>& words) {
+  for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+    const Option* option = optionSpelled(command, *word);
+    if (option == nullptr) {
+      continue;
+    }
+    const std::string name = spelled(option->name);
+    const bool attached = word->find('=') != std::string::npos;
+    if (option->value.empty() && attached) {
+      fail(ErrorCode::invalid, "{} takes no value; give it alone, or leave it out", name);
+    }
+    if (option->value.empty() || attached) {
+      continue;
+    }
+    if (++word == words.end()) {
+      fail(ErrorCode::invalid, "{0} needs a value, as in {0} {1}; is a shell variable unset?", name,
+           option->value);
+    }
+    if (optionSpelled(command, *word) != nullptr) {
+      fail(ErrorCode::invalid,
+           "{0} needs a value, but the option {1} follows it; is a shell variable unset? If that "
+           "is the value, write {0}={1}",
+           name, abbreviate(*word));
+    }
+  }
+}
+
 CLI::Option* declare(CLI::App& app, const Option& option) {
   std::string names = spelled(option.name);
   if (option.letter != 0) {
     names += {',', '-', option.letter};
   }
-  CLI::Option* declared = option.value.empty()
-                              ? app.add_flag(names)->disable_flag_override()
-                              : app.add_option(names)->type_name(std::string(option.value));
+  CLI::Option* declared = option.value.empty() ? app.add_flag(names) : app.add_option(names);
   return declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
 void split(CLI::App& app, const Command& command, std::vector<std::string> words) {
+  checkValuesPresent(command, words);
   std::ranges::transform(words, words.begin(), markEmptyValue);
   std::ranges::reverse(words);
   try {

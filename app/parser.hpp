@@ -13,7 +13,7 @@ namespace idemcat::app {
 std::optional<std::string> takeCommandName(std::vector<std::string>& words);
 
 /// Reads the words of `command`, global options among them. Throws `invalid` for an unknown or
-/// repeated option, an empty value, and a missing or extra operand.
+/// repeated option, a missing or empty value, and a missing or extra operand.
 Arguments parseArguments(const Command& command, std::vector<std::string> words);
 
 }  // namespace idemcat::app
