@@ -46,16 +46,28 @@ void printFacts(Console& console, const Entity& entity) {
   facts.finish();
 }
 
+/// A struct's fields get rows of their own, under the paths that `alter` takes.
+void addFields(TextTable& rows, const std::vector<Field>& fields, const ColumnPath& parent) {
+  for (const Field& field : fields) {
+    ColumnPath path = parent;
+    path.parts.push_back(field.name);
+    const bool isStruct = field.type.kind == TypeKind::structure;
+    rows.add({std::to_string(field.id), path.toString(),
+              isStruct ? "struct" : field.type.toString(), field.required ? "yes" : "",
+              field.comment});
+    if (isStruct) {
+      addFields(rows, field.type.fields, path);
+    }
+  }
+}
+
 void printEntity(Console& console, const Entity& entity) {
   console.say(titleOf(entity), Style::bold);
   printFacts(console, entity);
   if (entity.table) {
     console.line();
     TextTable columns(console, {"ID", "COLUMN", "TYPE", "REQUIRED", "COMMENT"}, "  ");
-    for (const Field& column : entity.table->schema.columns) {
-      columns.add({std::to_string(column.id), ColumnPath{{column.name}}.toString(),
-                   column.type.toString(), column.required ? "yes" : "", column.comment});
-    }
+    addFields(columns, entity.table->schema.columns, {});
     columns.finish();
   }
   TextTable properties(console, {"PROPERTY", "VALUE"}, "  ");
@@ -78,6 +90,20 @@ void runShow(const Arguments& arguments, Console& console) {
   } else {
     printEntity(console, entity);
   }
+}
+
+std::string whyNothingListed(const Arguments& arguments, const ListOptions& options) {
+  if (arguments.has("metalakes")) {
+    return options.dropped ? "no metalake is dropped" : "no metalake is live";
+  }
+  const Name name = nameFrom(arguments);
+  const std::string scope = name.isMetalake() ? "the metalake" : name.toString();
+  if (!options.dropped) {
+    return "there is nothing in " + scope;
+  }
+  return options.recursive
+             ? "nothing is dropped below " + scope
+             : fmt::format("nothing is dropped directly in {}; -r looks deeper", scope);
 }
 
 void runList(const Arguments& arguments, Console& console) {
@@ -108,6 +134,9 @@ void runList(const Arguments& arguments, Console& console) {
     catalog.list(nameFrom(arguments), options, print);
   }
   console.json() ? array.finish() : table.finish();
+  if (!console.json() && table.size() == 0) {
+    console.note(whyNothingListed(arguments, options));
+  }
 }
 
 void runHistory(const Arguments& arguments, Console& console) {

@@ -94,7 +94,7 @@ Command alterCommand() {
 
 Command renameCommand() {
   return {
-      .summary = "Rename an entity, or move a table to another schema of its catalog",
+      .summary = "Rename an entity, or move a table within its catalog",
       .operands = {kEntityOperand,
                    {.name = "NEW", .help = "Its new full name", .completes = Completes::entity}},
       .options = withWriteOptions({}),

@@ -169,7 +169,7 @@ void runEncode(const Arguments& arguments, Console& console) {
 
 Command encodeCommand() {
   return {
-      .summary = "Turn keys and expiries into the IS1 window that Polaris would write",
+      .summary = "Make the IS1 window that Polaris would write for some keys",
       .details =
           "Reads the output of decode --json, or an array of {key, expiry_ms}, from --file "
           "or standard input. Prints one window a line, and needs no store.",

@@ -81,6 +81,8 @@ std::string overviewHelp() {
     text += wrapped(fmt::format("  {}", entry.name), entry.describe().summary, kCommandIndent);
   }
   return text + optionSection("Global options", globalOptions()) +
+         "\nTo start, run this twice; the second run replays the first:\n"
+         "  idemcat create-table shop.sales.orders -p --column 'id long' --key-from demo\n"
          "\n'idemcat COMMAND --help' shows a command's options, with examples.\n";
 }
 

@@ -117,9 +117,20 @@ class Inspection {
       visit(catalog.window(name_, {at_, false}));
     } else if (!key_) {
       catalog.inspectKeys(name_, {at_, !arguments_.has("summary")}, visit);
-    } else if (const auto found = catalog.findKey(*key_, {at_});
-               found && isWithin(found->entity.name, name_)) {
+    } else if (const auto found = catalog.findKey(*key_, {at_}); found) {
+      requireInScope(found->entity);
       visit(*found);
+    }
+  }
+
+  /// Without NAME, a key is looked for in every metalake.
+  void requireInScope(const EntityRef& carrier) const {
+    if (arguments_.has("NAME") &&
+        (carrier.metalake != catalogOptionsFrom(arguments_, console_).metalake ||
+         !isWithin(carrier.name, name_))) {
+      fail(ErrorCode::notFound,
+           "key {} is not at or below {}, but on {} in metalake {}; leave out the name to see it",
+           key_->toString(), name_.toString(), titleOf(carrier), carrier.metalake);
     }
   }
 

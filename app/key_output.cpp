@@ -1,5 +1,8 @@
 #include "key_output.hpp"
 
+#include <sstream>
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "base/text.hpp"
@@ -83,13 +86,14 @@ class KeyStory final : public KeyList {
       facts.add({"time", formatTimestamp(key.origin->time)});
       facts.add({"actor", key.origin->actor});
       facts.add({"request", abbreviate(key.origin->request, kRequestBytesShown)});
+      for (const char* label = "changes"; const Difference& change : key.origin->differences) {
+        facts.add({std::exchange(label, ""), change.describe()});
+      }
     }
-    facts.add({"key", fmt::format("{} ({}); {}", describeExpiry(key.entry.expiry, window.at),
-                                  formatTimestamp(key.entry.expiry), prospectOf(window, key))});
+    facts.add({"expires", formatTimestamp(key.entry.expiry)});
+    facts.add({"state", fmt::format("{}; {}", describeExpiry(key.entry.expiry, window.at),
+                                    prospectOf(window, key))});
     facts.finish();
-    if (key.origin) {
-      printDifferences(console_, key.origin->differences);
-    }
   }
 
   static std::string_view prospectOf(const WindowReport& window, const KeyReport& key) {
@@ -121,13 +125,12 @@ class WindowSummary final : public WindowPrinter {
 
   void finish() override {
     JsonStream array(console_);
-    TextTable table(console_, {"ENTITY", "WINDOW"});
+    TextTable table(console_, {"ENTITY", "LIVE", "EXPIRED", "FULL", "BYTES", "NEXT SLOT"});
     lines_.forEach([&](const std::string& line) {
       if (console_.json()) {
         array.add(JsonValue::spliced(line));
       } else {
-        const std::size_t tab = line.rfind('\t');
-        table.add({line.substr(0, tab), line.substr(tab + 1)});
+        table.add(cellsOf(line));
       }
     });
     console_.json() ? array.finish() : table.finish();
@@ -146,9 +149,19 @@ class WindowSummary final : public WindowPrinter {
   }
 
   [[nodiscard]] std::string textLine(const WindowReport& window, const WindowLoad& load) const {
-    return fmt::format("{}\t{}{}", carrierName(window.entity, source_),
-                       window.damage ? "damaged after " : "",
-                       describeLoad(load, window.text.size(), window.at));
+    return fmt::format("{}{}\t{}\t{}\t{}\t{}\t{}", printable(carrierName(window.entity, source_)),
+                       window.damage ? " (damaged)" : "", load.live, load.keys - load.live,
+                       describeFullness(load), window.text.size(),
+                       describeNextSlot(load, window.at));
+  }
+
+  static std::vector<std::string> cellsOf(const std::string& line) {
+    std::vector<std::string> cells;
+    std::istringstream stream(line);
+    for (std::string cell; std::getline(stream, cell, '\t');) {
+      cells.push_back(cell);
+    }
+    return cells;
   }
 
   Console& console_;

@@ -18,6 +18,16 @@ JsonObject refJson(const std::optional<EntityRef>& entity) {
       .set("metalake", entity ? JsonValue(entity->metalake) : JsonValue());
 }
 
+/// What a purge takes besides expired keys. Empty unless it was asked for some.
+std::string describeLoss(const PurgeReport& report, const PurgeOptions& options) {
+  return fmt::format("{}{}{}",
+                     options.droppedAge
+                         ? counted(report.droppedEntities, "dropped entity", "dropped entities")
+                         : "",
+                     options.droppedAge && options.historyAge ? " and " : "",
+                     options.historyAge ? counted(report.journalRecords, "journal record") : "");
+}
+
 void requireConsent(const Arguments& arguments, Console& console, Catalog& catalog,
                     PurgeOptions options) {
   if (options.dryRun || arguments.has("yes") || !(options.droppedAge || options.historyAge)) {
@@ -29,24 +39,17 @@ void requireConsent(const Arguments& arguments, Console& console, Catalog& catal
   }
   options.dryRun = true;
   const PurgeReport preview = catalog.purge(nameFrom(arguments), options);
-  if (!console.confirm(
-          fmt::format("Remove {} and {} for good?",
-                      counted(preview.droppedEntities, "dropped entity", "dropped entities"),
-                      counted(preview.journalRecords, "journal record")))) {
+  if (!console.confirm(fmt::format("Remove {} for good?", describeLoss(preview, options)))) {
     fail(ErrorCode::invalid, "the purge was not confirmed; nothing was removed");
   }
 }
 
 std::string describePurge(const PurgeReport& report, const PurgeOptions& options) {
-  std::string text = fmt::format("{} {}", options.dryRun ? "would remove" : "removed",
-                                 counted(report.expiredKeys, "expired key"));
-  if (options.droppedAge) {
-    text += ", " + counted(report.droppedEntities, "dropped entity", "dropped entities");
-  }
-  if (options.historyAge) {
-    text += ", " + counted(report.journalRecords, "journal record");
-  }
-  text += " and nothing else";
+  const std::string loss = describeLoss(report, options);
+  std::string text = fmt::format("{} {}{} {}", options.dryRun ? "would remove" : "removed",
+                                 counted(report.expiredKeys, "expired key"),
+                                 options.droppedAge && options.historyAge ? "," : " and",
+                                 loss.empty() ? "nothing else" : loss);
   if (report.sparedJournalRecords > 0) {
     text += fmt::format("; spared {} for the sake of live keys",
                         counted(report.sparedJournalRecords, "journal record"));
@@ -173,7 +176,7 @@ void runCopy(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command purgeCommand() {
-  return {.summary = "Remove expired keys and, if asked, old dropped entities and history",
+  return {.summary = "Remove expired keys and, if asked, old drops and history",
           .details =
               "It works in short transactions, beside writers. It never removes a live key, "
               "what backs one, or a data file.",

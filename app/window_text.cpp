@@ -38,16 +38,24 @@ WindowLoad loadOf(std::span<const WindowEntry> entries, Timestamp at) {
   return load;
 }
 
-std::string describeLoad(const WindowLoad& load, std::size_t bytes, Timestamp at) {
-  const double percent = 100.0 * static_cast<double>(load.live) / kMaxLiveKeys;
-  std::string text =
-      fmt::format("{} ({} live, {} expired), {}, {:g}% full", counted(load.keys, "key"), load.live,
-                  load.keys - load.live, counted(bytes, "byte"), percent);
-  if (load.nextSlot && *load.nextSlot < kEndOfTime) {
-    text += fmt::format(", next slot frees in {} (at {})", timeBetween(at, *load.nextSlot),
-                        formatTimestamp(*load.nextSlot));
+std::string describeFullness(const WindowLoad& load) {
+  return fmt::format("{:g}%", 100.0 * static_cast<double>(load.live) / kMaxLiveKeys);
+}
+
+std::string describeNextSlot(const WindowLoad& load, Timestamp at) {
+  if (!load.nextSlot || *load.nextSlot >= kEndOfTime) {
+    return "";
   }
-  return text;
+  return fmt::format("in {} (at {})", timeBetween(at, *load.nextSlot),
+                     formatTimestamp(*load.nextSlot));
+}
+
+std::string describeLoad(const WindowLoad& load, std::size_t bytes, Timestamp at) {
+  const std::string nextSlot = describeNextSlot(load, at);
+  return fmt::format("{} ({} live, {} expired), {}, {} full{}{}", counted(load.keys, "key"),
+                     load.live, load.keys - load.live, counted(bytes, "byte"),
+                     describeFullness(load), nextSlot.empty() ? "" : ", next slot frees ",
+                     nextSlot);
 }
 
 }  // namespace idemcat::app

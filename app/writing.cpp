@@ -42,13 +42,13 @@ Verb verbOf(const Operation& operation) {
 
 /// By the names that the request uses, which the entity may since have lost.
 std::string objectOf(const Request& request, const WriteResult& result) {
-  std::string object = request.name().toString();
-  if (result.entity) {
-    object = request.name().isMetalake()
-                 ? "the metalake"
-                 : fmt::format("{} {}", toString(result.entity->kind), object);
-  }
   const auto* rename = std::get_if<Rename>(&request.operation);
+  std::string object = request.name().toString();
+  if (result.entity && request.name().isMetalake()) {
+    object = rename != nullptr ? "the metalake" : titleOf(*result.entity);
+  } else if (result.entity) {
+    object = fmt::format("{} {}", toString(result.entity->kind), object);
+  }
   return rename != nullptr ? fmt::format("{} to {}", object, rename->newName.toString()) : object;
 }
 
@@ -113,6 +113,7 @@ void printNotes(Console& console, const Notes& notes) {
 
 void writeAndReport(const Arguments& arguments, Console& console, Operation operation,
                     MissingStore missing) {
+  arguments.needs("ttl", {"key", "key-from"});
   const Request request{
       .operation = std::move(operation),
       .ifVersion =
@@ -152,13 +153,21 @@ void printResult(Console& console, const Request& request, const WriteResult& re
   if (result.outcome != Outcome::applied) {
     return;
   }
-  // The headline has said that the entity came, went or moved. The columns of a new table are
-  // worth repeating only as a preview.
+  // The columns of a new table are worth repeating only as a preview.
   const bool edits = std::holds_alternative<Alter>(request.operation) ||
                      std::holds_alternative<Commit>(request.operation);
   printDifferences(console, result.sideEffects);
-  if (edits || dryRun) {
-    printDifferences(console, result.differences);
+  if (!edits && !dryRun) {
+    return;
+  }
+  // The headline has said that the entity came, went or moved.
+  std::vector<Difference> details = result.differences;
+  std::erase_if(details, [](const Difference& difference) {
+    return difference.subject == "name" || kindFromString(difference.subject);
+  });
+  printDifferences(console, details);
+  if (edits && details.empty()) {
+    console.say("  it was already so; only the version changes", Style::faint);
   }
 }
 
