@@ -48,3 +48,8 @@ add_suite(postgres)
 add_suite(rest BOTH_STORES)
 
 add_suite(faults BOTH_STORES)
+
+# The part of scripts/bench that calls the library.
+file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(bench_library EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(bench_library PRIVATE test_support)
