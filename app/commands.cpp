@@ -29,7 +29,10 @@ std::span<const CommandEntry> commandTable() {
       {"Operate", "purge", purgeCommand},
       {"Operate", "check", checkCommand},
       {"Operate", "copy", copyCommand},
+      {"Shell", "completion", completionCommand},
       {"Shell", "help", helpCommand},
+      {"", "complete-line", completeLineCommand},
+      {"", "manpage", manpageCommand},
   });
   return kTable;
 }

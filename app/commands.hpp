@@ -40,6 +40,9 @@ Command encodeCommand();
 Command purgeCommand();
 Command checkCommand();
 Command copyCommand();
+Command completionCommand();
 Command helpCommand();
+Command completeLineCommand();
+Command manpageCommand();
 
 }  // namespace idemcat::app

@@ -8,7 +8,7 @@ build_packages=(
 )
 
 test_packages=(
-  catch2 curl dpkg-dev file git jq pgbouncer postgresql python3 sqlite3 zsh
+  catch2 curl dpkg-dev file git groff-base jq pgbouncer postgresql python3 sqlite3 zsh
 )
 
 # To compare windows with those of Jackson, the library that Polaris writes them with.
