@@ -8,3 +8,8 @@ target_link_libraries(idemcat_tool PRIVATE idemcat idemcat_internal CLI11::CLI11
 if(IDEMCAT_STATIC_RUNTIME)
   target_link_options(idemcat_tool PRIVATE -static-libstdc++ -static-libgcc)
 endif()
+
+if(IDEMCAT_INSTALL)
+  set(programs idemcat_tool)
+  include(install.cmake)
+endif()

@@ -53,3 +53,14 @@ add_suite(faults BOTH_STORES)
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(bench_library EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(bench_library PRIVATE test_support)
+
+add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.sh ${PROJECT_BINARY_DIR})
+
+# A sanitizer would add nothing to these, and its library does not link into a plain program.
+if(NOT IDEMCAT_SANITIZE)
+  add_test(NAME install-from-git COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/git.sh)
+  if(IDEMCAT_INSTALL)
+    add_test(NAME install-from-deb
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/deb.sh ${PROJECT_BINARY_DIR})
+  endif()
+endif()

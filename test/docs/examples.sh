@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Runs the `sh` blocks of each page of the manual, top to bottom, in an empty folder.
+#
+# usage: examples.sh BUILD_FOLDER [PAGE...]
+set -euo pipefail
+
+PATH=$(realpath "$1"):$PATH
+root=$(realpath "$(dirname "$0")/../..")
+pages=("${@:2}")
+if ((${#pages[@]} == 0)); then
+  pages=("$root/README.md" "$root"/docs/*.md)
+fi
+
+unset IDEMCAT_DB IDEMCAT_METALAKE IDEMCAT_TTL IDEMCAT_ACTOR
+scratch=$(mktemp --directory)
+trap 'rm -rf "$scratch"' EXIT
+
+# The set-up scripts have already done their work: this is one of the tests that they run.
+preamble='scripts/run() { idemcat "$@"; }; scripts/test() { :; }; set -ev'
+
+# A block in a list is indented, and loses that indent as it does when shown.
+commands_of() {
+  awk '/^ *```/ { inside = !inside && $1 == "```sh"; indent = index($0, "`"); next }
+       inside { print substr($0, indent) }' "$1"
+}
+
+run_page() {
+  local folder status=0
+  folder=$(mktemp --directory --tmpdir="$scratch")
+  printf '%s\n' "$preamble" "$1" >"$scratch/page.sh"
+  # timeout leads a process group, so a server that the page leaves running can be stopped.
+  (cd "$folder" && exec timeout 120 bash "$scratch/page.sh") </dev/null >"$scratch/log" 2>&1 &
+  wait $! || status=$?
+  kill -- -$! 2>/dev/null || true
+  return "$status"
+}
+
+passed=0
+failed=0
+for page in "${pages[@]}"; do
+  commands=$(commands_of "$page")
+  if [[ -z $commands ]]; then
+    continue
+  elif run_page "$commands"; then
+    echo "passed: $page"
+    passed=$((passed + 1))
+  else
+    echo "FAILED with exit $?: $page"
+    tail -n 30 "$scratch/log"
+    failed=$((failed + 1))
+  fi
+done
+echo "$passed pages passed, $failed failed"
+((passed > 0 && failed == 0))

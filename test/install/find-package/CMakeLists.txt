@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(example LANGUAGES CXX)
+
+find_package(idemcat 1 REQUIRED)
+
+add_executable(example main.cpp)
+target_link_libraries(example PRIVATE idemcat::idemcat)
