@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
+#include "json_writer.hpp"
 #include "options.hpp"
 
 namespace idemcat::app {
@@ -42,7 +43,7 @@ std::string optionSection(std::string_view heading, std::span<const Option> opti
 
 void runHelp(const Arguments& arguments, Console& console) {
   const std::optional<std::string> name = arguments.text("COMMAND");
-  console.write(name ? commandHelp(commandNamed(*name)) : overviewHelp());
+  printHelp(console, name ? commandHelp(commandNamed(*name)) : overviewHelp());
 }
 
 }  // namespace
@@ -101,6 +102,10 @@ std::string commandHelp(const Command& command) {
   }
   return text + optionSection("Options", command.options) +
          optionSection("Global options", globalOptions());
+}
+
+void printHelp(Console& console, const std::string& help) {
+  console.write(console.json() ? JsonObject().set("help", help).text() + '\n' : help);
 }
 
 Command helpCommand() {

@@ -12,6 +12,7 @@ inline constexpr std::string_view kTagline =
 
 std::string overviewHelp();
 std::string commandHelp(const Command& command);
+void printHelp(Console& console, const std::string& help);
 
 /// `rename NAME NEW [OPTIONS]`.
 std::string synopsisOf(const Command& command);

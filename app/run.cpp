@@ -64,7 +64,7 @@ void dispatch(std::vector<std::string> words, Console& console) {
   const Arguments arguments = parseArguments(command, words);
   console.setJson(arguments.has("json"));
   if (arguments.has("help")) {
-    console.write(name ? commandHelp(command) : overviewHelp());
+    printHelp(console, name ? commandHelp(command) : overviewHelp());
   } else if (arguments.has("version")) {
     printVersion(console);
   } else if (name) {
