@@ -15,8 +15,8 @@ unset IDEMCAT_DB IDEMCAT_METALAKE IDEMCAT_TTL IDEMCAT_ACTOR
 scratch=$(mktemp --directory)
 trap 'rm -rf "$scratch"' EXIT
 
-# The set-up scripts have already done their work: this is one of the tests that they run.
-preamble='scripts/run() { idemcat "$@"; }; scripts/test() { :; }; set -ev'
+# scripts/run would build idemcat and then run it, and the build under test is already there.
+preamble='scripts/run() { idemcat "$@"; }; set -ev'
 
 # A block in a list is indented, and loses that indent as it does when shown.
 commands_of() {
