@@ -15,7 +15,7 @@ git -C repository add --all
 git -C repository -c user.name=test -c user.email=test@localhost commit --quiet --message=Snapshot
 
 build_example fetch-content "-DREPOSITORY=file://$scratch/repository" \
-  -DIDEMCAT_INSTALL=ON -DIDEMCAT_STATIC_RUNTIME=OFF -DCMAKE_UNITY_BUILD=ON
+  -DIDEMCAT_INSTALL=ON -DCMAKE_UNITY_BUILD=ON
 cmake --install fetch-content/build --prefix "$scratch/prefix"
 rm -rf fetch-content repository
 
