@@ -13,6 +13,7 @@ namespace {
 /// `count` bash scripts, each with its own number in $n, that stop at their first failure.
 std::vector<Command> racers(const Tool& tool, int count, const std::string& script) {
   std::vector<Command> commands;
+  commands.reserve(static_cast<std::size_t>(count));
   for (int n = 0; n < count; ++n) {
     commands.push_back(tool.script(fmt::format("set -e; n={}; {}", n, script)));
   }

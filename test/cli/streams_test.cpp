@@ -56,15 +56,15 @@ TEST_CASE_METHOD(Shop, "purge asks first on a terminal") {
 
 TEST_CASE_METHOD(Shop, "users' control characters never reach the screen") {
   const std::string text = "a\x1b[2J\r\n\xc2\x9b!";
-  for (const Words& words :
-       std::vector<Words>{{"alter", kOrders, "--comment", text, "--set", text + "=" + text,
-                           "--column-comment", "id=" + text, "--actor", text, "--key-from", "demo"},
-                          {"show", kOrders},
-                          {"list", "-r"},
-                          {"history", kOrders},
-                          {"inspect-keys", "--key-from", "demo"},
-                          {"drop", kOrders, "--key-from", "demo"},
-                          {text}}) {
+  for (const Words& words : std::vector<Words>{
+           {"alter", kOrders, "--comment", text, "--set", fmt::format("{0}={0}", text),
+            "--column-comment", "id=" + text, "--actor", text, "--key-from", "demo"},
+           {"show", kOrders},
+           {"list", "-r"},
+           {"history", kOrders},
+           {"inspect-keys", "--key-from", "demo"},
+           {"drop", kOrders, "--key-from", "demo"},
+           {text}}) {
     const Finished finished = run(words);
     const std::string shown = finished.out + finished.err;
     CHECK_THAT(shown, Catch::Contains("[2J"));
