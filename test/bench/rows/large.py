@@ -33,8 +33,8 @@ def one_among_many(bench: Bench) -> Iterator[Line]:
     stores = {n: _filled(bench, n).copy() for n in (sizes.many_tables, sizes.few_tables)}
 
     def alter(store: Store, name: str) -> float:
-        finished = store.run("alter", name, *fresh_change(), "--json")
-        expect("the version", finished.json()["version"], 2)
+        finished = store.run("alter", name, *fresh_change())
+        expect("the version", store.version(name), 2)
         return finished.seconds
 
     def look_up(store: Store, name: str) -> float:
@@ -99,8 +99,10 @@ def purging(bench: Bench) -> list[Line]:
     def purge(measure: Measure, original: Store, tables: int) -> float:
         store = original.copy()
         finished = measure(store, "--json")
-        store.file.unlink()
         expect("the keys purged", finished.json()["expired_keys"], tables // EXPIRED_EVERY)
+        last = table_name(tables - EXPIRED_EVERY)
+        expect(f"the keys of {last}", store.run("inspect-keys", last, "--json").json(), [])
+        store.file.unlink()
         return finished.seconds
 
     return _walk(bench, "purge", purge)
