@@ -129,7 +129,7 @@ TEST_CASE_METHOD(Race, "nothing comes to live under a parent that was dropped me
   catalog.write(create(Kind::schema, "c.doomed"));
   Request createBelow = create(Kind::table, "c.doomed.u");
   std::get<Create>(createBelow.operation).parents = false;
-  const Request request = GENERATE_COPY(createBelow, renaming("c.s.t", "c.doomed.t"));
+  const Request request = GENERATE(false, true) ? createBelow : renaming("c.s.t", "c.doomed.t");
 
   overtake([&] { catalog.write(dropping("c.doomed")); });
   CHECK_FAILS(slow.write(request), notFound, "c.doomed was dropped");
