@@ -24,6 +24,18 @@ Duration timeLeftUntil(Deadline deadline) {
   return std::max(std::chrono::ceil<Duration>(deadline - Deadline::clock::now()), Duration::zero());
 }
 
+/// The read of a million-step plan is a single statement, which takes its time.
+Duration allowanceFor(std::span<const Statement> statements) {
+  constexpr std::size_t kBytesPerMillisecond = 500;
+  std::size_t bytes = 0;
+  for (const Statement& statement : statements) {
+    for (const Parameter& parameter : statement.parameters) {
+      bytes += parameter.bytes.size();
+    }
+  }
+  return kGrace + Duration(bytes / kBytesPerMillisecond);
+}
+
 }  // namespace
 
 Session::Session(Pool& pool, Deadline deadline)
@@ -41,9 +53,10 @@ Connection& Session::connection() {
 }
 
 std::int64_t Session::lockTimeout() const {
+  // Work that has outlasted the deadline should not be lost to a lock that is held for a moment.
+  const Duration wait = std::max(timeLeftUntil(deadline_), std::min(patience_, kGrace));
   // To the server, 0 means no limit.
-  return std::clamp<std::int64_t>(timeLeftUntil(deadline_).count(), 1,
-                                  std::numeric_limits<std::int32_t>::max());
+  return std::clamp<std::int64_t>(wait.count(), 1, std::numeric_limits<std::int32_t>::max());
 }
 
 Result Session::roundTrip(std::span<const Statement> statements, bool commits) {
@@ -52,7 +65,8 @@ Result Session::roundTrip(std::span<const Statement> statements, bool commits) {
     connection_->close();
     failOnInterruption({Failure::Cause::broken, "the server closed it"}, false);
   }
-  Reply reply = connection().exchange(statements, deadlineAfter(patience_ + kGrace));
+  Reply reply =
+      connection().exchange(statements, deadlineAfter(patience_ + allowanceFor(statements)));
   if (!reply.failure) {
     return std::move(reply.result);
   }
