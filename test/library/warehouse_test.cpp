@@ -1,0 +1,82 @@
+#include <filesystem>
+
+#include "fixture.hpp"
+#include "support/staged_store.hpp"
+
+namespace idemcat::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Housed : Fixture {
+  Housed() { catalog.write(setting("c", "warehouse", root)); }
+
+  [[nodiscard]] std::size_t files() const {
+    std::error_code missing;
+    return std::count_if(fs::recursive_directory_iterator(root, missing), {},
+                         [](const fs::directory_entry& entry) { return entry.is_regular_file(); });
+  }
+  [[nodiscard]] std::string metadataPath(std::string_view name) const {
+    return show(name).table->metadataLocation.substr(std::string_view("file://").size());
+  }
+
+  std::string root = store.dir() / "lake";
+};
+
+TEST_CASE_METHOD(Housed, "each commit writes one metadata file, and a replay or dry run none") {
+  CHECK(show("c.s.t").table->location.empty());
+  catalog.write(setting("c.s.t", "a"), {.dryRun = true});
+  CHECK(files() == 0);
+
+  catalog.write(setting("c.s.t", "a"), keyed("k"));
+  catalog.write(setting("c.s.t", "a"), keyed("k"));
+  CHECK(files() == 1);
+  const TableInfo table = *show("c.s.t").table;
+  CHECK(table.location == "file://" + root + "/" + table.uuid.toString());
+  CHECK(readFile(metadataPath("c.s.t")) ==
+        catalog.show(Name::parse("c.s.t"), {.withMetadata = true}).table->metadata);
+
+  catalog.write(renaming("c.s.t", "c.s.u"));
+  CHECK(show("c.s.u").table->metadataLocation == table.metadataLocation);
+}
+
+TEST_CASE_METHOD(Housed, "a file goes after a certain failure, and stays after a doubtful one") {
+  const ErrorCode code = GENERATE(ErrorCode::storage, ErrorCode::outcomeUnknown);
+  const Stage stage{.commit = [&](store::Txn&) {
+    CHECK(files() == 1);
+    throw Error(code, "staged");
+  }};
+  Catalog failing = stagedCatalog(store.location(), stage, options());
+  CHECK(errorOf([&] { failing.write(setting("c.s.t", "a")); }).code() == code);
+  CHECK(files() == (code == ErrorCode::storage ? 0 : 1));
+}
+
+TEST_CASE_METHOD(Housed, "no metadata file is written through a symbolic link") {
+  const TempDir elsewhere;
+  fs::create_directory(root);
+  fs::create_directory_symlink(elsewhere.path(), root + "/" + show("c.s.t").table->uuid.toString());
+  CHECK_FAILS(catalog.write(setting("c.s.t", "a")), storage, "check the catalog's warehouse");
+  CHECK(fs::is_empty(elsewhere.path()));
+  CHECK(versionOf("c.s.t") == 1);
+}
+
+TEST_CASE_METHOD(Housed, "a warehouse is a local directory, stored absolute") {
+  catalog.write(setting("c", "warehouse", "a/../lake/"));
+  CHECK(show("c").properties.at("warehouse") == fs::current_path() / "lake");
+  CHECK_FAILS(catalog.write(setting("c", "warehouse", "s3://b/p")), invalid, "object storage");
+}
+
+TEST_CASE_METHOD(Housed, "register adopts a file as it is") {
+  catalog.write(setting("c.s.t", "owner", "me"));
+  catalog.write({Register::fromFile(Name::parse("c.s.twin"), metadataPath("c.s.t"))});
+  CHECK(files() == 1);
+  CHECK(metadataPath("c.s.twin") == metadataPath("c.s.t"));
+  CHECK(show("c.s.twin").properties == show("c.s.t").properties);
+
+  writeFile(store.dir() / "empty.json", "{}");
+  CHECK_FAILS(catalog.write({Register::fromFile(Name::parse("c.s.x"), store.dir() / "empty.json")}),
+              invalid, "lacks the field 'format-version'");
+}
+
+}  // namespace
+}  // namespace idemcat::test

@@ -1,0 +1,84 @@
+#include <string>
+
+#include "idemcat/request.hpp"
+#include "support/errors.hpp"
+
+namespace idemcat::test {
+namespace {
+
+using Spelling = std::pair<std::string, std::string>;
+
+TEST_CASE("every printed name works as input") {
+  const std::string part =
+      GENERATE("plain", "a.b", "a b", "a\"b", "a`b", "a%b", "注文", "-x", ".", "1st", "a'b");
+  const Name name({"shop", part});
+  CHECK(Name::parse(name.toString()) == name);
+  const ColumnPath path{{"address", part}};
+  CHECK(ColumnPath::parse(path.toString()) == path);
+}
+
+TEST_CASE("a bad name is refused with its cause") {
+  CHECK_FAILS(Name::parse("a..b"), invalid, "name");
+  CHECK_FAILS(Name::parse("a.\"b"), invalid, "quote");
+  CHECK_FAILS(Name::parse("a\xff"), invalid, "UTF-8");
+  CHECK_FAILS(Name({"a\nb"}), invalid, "control character");
+  CHECK_FAILS(Name({std::string(kMaxNamePartBytes + 1, 'x')}), invalid, "the limit is 1024");
+}
+
+TEST_CASE("types are read in Iceberg's and SQL's spellings") {
+  const auto [typed, canonical] = GENERATE(values<Spelling>({
+      {"BIGINT", "long"},
+      {"Integer", "int"},
+      {"TEXT", "string"},
+      {"bool", "boolean"},
+      {"NUMERIC(10, 2)", "decimal(10,2)"},
+      {"double precision", "double"},
+      {"TIMESTAMP WITH TIME ZONE", "timestamptz"},
+      {"timestamp without time zone", "timestamp"},
+      {"fixed(16)", "fixed[16]"},
+      {"ARRAY<int not null>", "list<int not null>"},
+      {"text[]", "list<string>"},
+      {"MAP<STRING, ARRAY<REAL>>", "map<string, list<float>>"},
+      {"row(x int, \"y z\" date)", "struct<x: int, \"y z\": date>"},
+  }));
+  CHECK(parseType(typed).toString() == canonical);
+  CHECK(parseType(canonical) == parseType(typed));
+}
+
+TEST_CASE("a length that is not kept is noted") {
+  Notes notes;
+  CHECK(parseType("VARCHAR(20)", &notes).kind == TypeKind::string);
+  CHECK(notes == Notes{"varchar(20) is stored as string, which has no length limit"});
+}
+
+TEST_CASE("a bad column spec is refused with its cause") {
+  const auto [typed, cause] = GENERATE(values<Spelling>({
+      {"id strng", "did you mean string"},
+      {"id", "a type"},
+      {"id decimal(39,0)", "precision is 1 to 38"},
+      {"id variant", "Iceberg v3"},
+      {"id long, id int", "duplicate column id"},
+      {"id long primary key", "--primary-key"},
+  }));
+  const std::string& spec = typed;
+  CHECK_FAILS(parseColumns(spec), invalid, cause);
+}
+
+TEST_CASE("types nest up to their limit, and no further") {
+  std::string type = "int";
+  for (std::size_t depth = 0; depth < kMaxTypeDepth; ++depth) {
+    type.insert(0, "list<").append(">");
+  }
+  CHECK(parseType(type).toString() == type);
+  CHECK_FAILS(parseType("list<" + type + ">"), invalid, "nested too deeply");
+}
+
+TEST_CASE("partitionings and sort orders have one spelling") {
+  CHECK(formatPartitioning(parsePartitioning("DAYS(ts), bucket(id, 16) as shard, region")) ==
+        "day(ts), bucket(16, id) as shard, region");
+  CHECK(formatSortOrder(parseSortOrder("a asc nulls first, b DESC, truncate(4, c) nulls last")) ==
+        "a, b desc, truncate(4, c) nulls last");
+}
+
+}  // namespace
+}  // namespace idemcat::test
