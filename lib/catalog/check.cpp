@@ -271,7 +271,11 @@ class Checker {
 CheckReport Catalog::check(const CheckOptions& options, const Listener<Fault>& listen) {
   catalog::requireValidActor(options.actor);
   const auto snapshot = engine_->store().begin(store::Mode::snapshot, engine_->deadline());
-  return catalog::Checker(*engine_, *snapshot, options, listen).run();
+  CheckReport report = catalog::Checker(*engine_, *snapshot, options, listen).run();
+  if (options.repair && !options.dryRun) {
+    engine_->confirmDurable();
+  }
+  return report;
 }
 
 }  // namespace idemcat

@@ -138,6 +138,14 @@ store::Snapshot Engine::read(const store::ReadSet& set) {
   return snapshot;
 }
 
+void Engine::confirmDurable() {
+  const auto metalakes = scan(store::ChildScan{.parent = store::kRoot, .limit = 1}).rows;
+  transact(Mode::optimistic, deadline(), OnDoubt::runAgain, [&](store::Txn& txn) {
+    txn.queue(store::ConfirmDurable{metalakes.empty() ? store::kRoot : metalakes.front().id});
+    txn.commit();
+  });
+}
+
 Timestamp Engine::timeOf(const store::Snapshot& snapshot) const {
   return options_.clock ? options_.clock() : snapshot.now;
 }

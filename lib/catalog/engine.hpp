@@ -38,6 +38,10 @@ class Engine {
     return page;
   }
 
+  /// For work that may have found nothing left to do: whoever did it may have died before its last
+  /// sync.
+  void confirmDurable();
+
   /// The injected clock's time, or else the store's.
   [[nodiscard]] Timestamp timeOf(const store::Snapshot& snapshot) const;
   Timestamp now();

@@ -34,6 +34,9 @@ class Purger {
               .enter = [](const Located&) { return true; },
               .leave = [&](const Located& entity) { consider(entity); }});
     flush();
+    if (!options_.dryRun) {
+      engine_.confirmDurable();
+    }
     return report_;
   }
 
