@@ -93,7 +93,7 @@ TEST_CASE("a password comes from the URL, the environment or a file") {
     CHECK(run({{toolPath(), "--db", "postgresql://", "show", "shop"}, {}, variables}).status == 0);
   }
 
-  CHECK_FAILS(readOnce(url(":wrong")), storage, "FATAL: password authentication failed");
+  CHECK_FAILS(readOnce(url(":wrong")), storage, "password authentication failed");
   CHECK_FALSE(isWorthRetrying(url(":wrong")));
   CHECK_FALSE(isWorthRetrying(behindPort(freePort(), url(":wrong"))));
 }

@@ -86,8 +86,8 @@ TEST_CASE("check finds what a restore by hand has lost") {
   CHECK_THAT(faults[0], Catch::Contains("live_names is missing"));
   CHECK_THAT(faults[1], Catch::Contains("entity_ids is behind the id 4"));
 
-  shop.sql("DROP TABLE key_claims");
-  CHECK_FAILS(Catalog(shop.location()).show(Name()), damaged, "key_claims");
+  shop.sql("DROP TABLE key_claims CASCADE");
+  CHECK_FAILS(Catalog(shop.location()).show(Name()), damaged, "restore the catalog from a backup");
 }
 
 }  // namespace

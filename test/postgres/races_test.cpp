@@ -130,8 +130,9 @@ TEST_CASE("no order of statements between a drop and work below it leaves an orp
   CHECK(faultsAt(shop.location()).empty());
 }
 
+// An undrop is not among these, since it locks the parent as it reads.
 TEST_CASE("without the hold on the parent, some order does leave an orphan") {
-  const std::string work = GENERATE("create", "move", "undrop");
+  const std::string work = GENERATE("create", "move");
   const bool cascade = GENERATE(false, true);
   CAPTURE(work, cascade);
   CHECK(exploreOrders(Shop(), work, cascade, false).orphaningOrder.has_value());

@@ -23,6 +23,8 @@ std::string databaseUrl(const std::string& database) {
 
 std::vector<std::string> runOnPostgres(const std::string& url, const std::string& statement) {
   const std::unique_ptr<PGconn, decltype(&PQfinish)> connection(PQconnectdb(url.c_str()), PQfinish);
+  PQsetNoticeProcessor(
+      connection.get(), [](void*, const char*) {}, nullptr);
   const std::unique_ptr<PGresult, decltype(&PQclear)> result(
       PQexec(connection.get(), statement.c_str()), PQclear);
   const ExecStatusType status = PQresultStatus(result.get());
