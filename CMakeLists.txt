@@ -56,6 +56,7 @@ target_link_libraries(idemcat_internal INTERFACE
 
 add_subdirectory(lib)
 if(IDEMCAT_BUILD_TOOL)
+  add_subdirectory(lib/rest)
   add_subdirectory(app)
 endif()
 if(IDEMCAT_BUILD_TESTS)

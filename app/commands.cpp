@@ -29,6 +29,7 @@ std::span<const CommandEntry> commandTable() {
       {"Operate", "purge", purgeCommand},
       {"Operate", "check", checkCommand},
       {"Operate", "copy", copyCommand},
+      {"Operate", "serve", serveCommand},
       {"Shell", "completion", completionCommand},
       {"Shell", "help", helpCommand},
       {"", "complete-line", completeLineCommand},

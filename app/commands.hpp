@@ -40,6 +40,7 @@ Command encodeCommand();
 Command purgeCommand();
 Command checkCommand();
 Command copyCommand();
+Command serveCommand();
 Command completionCommand();
 Command helpCommand();
 Command completeLineCommand();

@@ -21,6 +21,13 @@ check_prefix() {
   expect '[2,["id","email"]]' jq --compact-output '[.version, [.columns[].name]]' \
     <(idemcat show shop.sales.orders --json)
 
+  # It prints how to connect, and is then told to stop.
+  local announcement
+  coproc idemcat serve --listen 127.0.0.1:0 2>&1
+  read -r announcement <&"${COPROC[0]}"
+  expect "http://127.0.0.1:" echo "$announcement"
+  kill "$!"
+
   expect "inspect-keys" groff -man -Tascii -P-cbou "$1/share/man/man1/idemcat.1"
   cmp <(idemcat completion bash) "$1/share/bash-completion/completions/idemcat"
   for folder in site-functions vendor-completions; do
@@ -36,6 +43,7 @@ check_prefix "$scratch/moved"
 cpack --config "$build/CPackConfig.cmake" -B "$scratch"
 deb=(idemcat_*.deb)
 expect libsqlite3-0 dpkg-deb --field "${deb[0]}" Depends
+expect libmicrohttpd dpkg-deb --field "${deb[0]}" Depends
 expect libpq5 dpkg-deb --field "${deb[0]}" Recommends
 dpkg-deb --extract "${deb[0]}" unpacked
 

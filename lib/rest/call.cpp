@@ -1,0 +1,129 @@
+#include "rest/call.hpp"
+
+#include <charconv>
+#include <limits>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+
+namespace idemcat::rest {
+namespace {
+
+std::size_t pageSizeOf(const Fields& query) {
+  constexpr std::size_t kUsualPageSize = 1000;
+  if (!query.contains("pageToken")) {
+    return std::numeric_limits<std::size_t>::max();
+  }
+  const std::optional<std::string> text = lookUp(query, "pageSize");
+  if (!text) {
+    return kUsualPageSize;
+  }
+  std::size_t size = 0;
+  const char* end = text->data() + text->size();
+  if (std::from_chars(text->data(), end, size).ptr != end || size == 0) {
+    fail(ErrorCode::invalid, "pageSize is '{}'; give a whole number from 1 up", abbreviate(*text));
+  }
+  return size;
+}
+
+using Write = std::function<WriteResult(const WriteOptions&)>;
+
+/// Throws `keyReused` if the key is live for another request.
+bool wouldReplay(const Write& write, WriteOptions options) {
+  options.dryRun = true;
+  try {
+    return options.key && write(options).outcome == Outcome::replayed;
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::keyReused || error.code() == ErrorCode::busy) {
+      throw;
+    }
+    return false;
+  }
+}
+
+WriteResult writeChecked(Call& call, const Call::Check& check, const Write& write) {
+  try {
+    if (check) {
+      check();
+    }
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::busy || !wouldReplay(write, call.writeOptions)) {
+      throw;
+    }
+  }
+  WriteResult result = write(call.writeOptions);
+  call.replayed = result.outcome == Outcome::replayed;
+  return result;
+}
+
+}  // namespace
+
+Name Call::catalogName() const {
+  return Name({name.parts().front()});
+}
+
+Entity Call::require(Kind kind, const ShowOptions& options) const {
+  Entity entity = store.show(name, options);
+  if (entity.kind != kind) {
+    fail(ErrorCode::notFound, "{} is a {}, not a {}", name.toString(), toString(entity.kind),
+         toString(kind));
+  }
+  return entity;
+}
+
+Entity Call::load(Kind kind) const {
+  Entity entity = require(kind, {.withMetadata = true});
+  // A damaged window is no loss to a reader.
+  if (entity.damage.size() > 1 || (!entity.damage.empty() && !store.window(name).damage)) {
+    fail(ErrorCode::damaged, "{} {} is damaged ({}); run `idemcat check`", toString(kind),
+         name.toString(), entity.damage.front());
+  }
+  return entity;
+}
+
+// The token is the last name of the page before, so it holds on any server and through any write.
+HttpResponse Call::page(const Name& parent, Kind kind, std::string_view field,
+                        Json (*describe)(const Name&)) const {
+  const std::size_t size = pageSizeOf(query);
+  std::string last = lookUp(query, "pageToken").value_or("");
+  Json items = Json::array();
+  bool more = false;
+  store.list(parent, {.after = last}, [&](const Entity& child) {
+    if (child.kind != kind) {
+      return true;
+    }
+    more = items.size() == size;
+    if (!more) {
+      items.push_back(describe(child.name));
+      last = child.name.parts().back();
+    }
+    return !more;
+  });
+  return jsonResponse({{field, std::move(items)}, {"next-page-token", more ? Json(last) : Json()}});
+}
+
+WriteResult Call::write(const Request& request, const Check& check) {
+  return writeChecked(*this, check,
+                      [&](const WriteOptions& options) { return store.write(request, options); });
+}
+
+void Call::apply(std::span<const Step> steps, const Check& check) {
+  writeChecked(*this, check,
+               [&](const WriteOptions& options) { return store.apply(steps, options).front(); });
+}
+
+std::optional<Entity> findOfKind(const Catalog& store, const Name& name, Kind kind) {
+  std::optional<Entity> entity = store.find(name);
+  return entity && entity->kind == kind ? entity : std::nullopt;
+}
+
+Json namespaceJson(const Name& schema) {
+  return std::vector(schema.parts().begin() + 1, schema.parts().end());
+}
+
+HttpResponse jsonResponse(const Json& body) {
+  return {.status = 200, .body = body.dump()};
+}
+
+}  // namespace idemcat::rest

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "idemcat/catalog.hpp"
+#include "rest/body.hpp"
+#include "rest/http.hpp"
+#include "rest/warehouses.hpp"
+
+namespace idemcat::rest {
+
+/// A request that has found its route, and all that a route works with.
+struct Call {
+  /// Throws `invalid` or `notFound` to keep a write from happening. It cannot stop a replay, since
+  /// what it looks at may have changed after the request first ran.
+  using Check = std::function<void()>;
+
+  Catalog& store;
+  const Warehouses& warehouses;
+  /// What the path names: a catalog, a schema or a table.
+  Name name;
+  Fields query;
+  std::string_view body;
+  /// The request's key, its lifetime and the actor.
+  WriteOptions writeOptions;
+  bool replayed = false;
+
+  [[nodiscard]] Name catalogName() const;
+
+  /// The live entity that the path names. Throws `notFound` unless it is of this kind.
+  Entity require(Kind kind, const ShowOptions& options = {}) const;
+  /// Likewise, and whole: throws `damaged` rather than leave out what cannot be read.
+  [[nodiscard]] Entity load(Kind kind) const;
+
+  /// A page of the children of `parent` that are of `kind`, as a reply that holds what `describe`
+  /// makes of them in `field`. Without a `pageToken` in the query, the page is all of them.
+  [[nodiscard]] HttpResponse page(const Name& parent, Kind kind, std::string_view field,
+                                  Json (*describe)(const Name&)) const;
+
+  WriteResult write(const Request& request, const Check& check = {});
+  /// All the steps or none, under one key.
+  void apply(std::span<const Step> steps, const Check& check);
+};
+
+/// The live entity of this name, if it is of this kind.
+std::optional<Entity> findOfKind(const Catalog& store, const Name& name, Kind kind);
+
+/// A schema's name as the protocol has it: its parts, without the catalog.
+Json namespaceJson(const Name& schema);
+
+HttpResponse jsonResponse(const Json& body);
+
+}  // namespace idemcat::rest

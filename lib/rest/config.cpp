@@ -1,0 +1,65 @@
+#include "rest/config.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "rest/router.hpp"
+#include "rest/url.hpp"
+
+namespace idemcat::rest {
+namespace {
+
+std::string chooseCatalog(const Catalog& store, const std::string& wanted) {
+  std::vector<std::string> names;
+  for (const Entity& catalog : listCatalogs(store)) {
+    names.push_back(catalog.name.parts().front());
+  }
+  if (wanted.empty() && names.size() == 1) {
+    return names.front();
+  }
+  if (std::ranges::find(names, wanted) != names.end()) {
+    return wanted;
+  }
+  if (names.empty()) {
+    throw Refusal(kNoSuchWarehouse, "there is no catalog; make one with `idemcat create-catalog`");
+  }
+  constexpr std::size_t kLongestList = 400;
+  const std::string advice = "set the client's `warehouse` to one of: " +
+                             abbreviate(fmt::format("{}", fmt::join(names, ", ")), kLongestList);
+  if (wanted.empty()) {
+    throw Refusal(kBadRequest, "there are several catalogs; " + advice);
+  }
+  throw Refusal(kNoSuchWarehouse,
+                fmt::format("there is no catalog '{}'; {}", abbreviate(wanted), advice));
+}
+
+/// ISO 8601, in the largest unit that is exact. It stops at a century, which any client can count.
+std::string isoDuration(Duration duration) {
+  using namespace std::chrono_literals;
+  duration = std::min<Duration>(duration, 36'500 * 24h);
+  if (duration % 1h == 0s) {
+    return fmt::format("PT{}H", duration / 1h);
+  }
+  if (duration % 1min == 0s) {
+    return fmt::format("PT{}M", duration / 1min);
+  }
+  return fmt::format("PT{}S", duration / 1.0s);
+}
+
+}  // namespace
+
+HttpResponse getConfig(const Catalog& store, const Fields& query, Duration ttl) {
+  const std::string catalog = chooseCatalog(store, lookUp(query, "warehouse").value_or(""));
+  std::vector<std::string> endpoints;
+  for (const Route& route : catalogRoutes()) {
+    endpoints.push_back(fmt::format("{} {}", route.method, route.path));
+  }
+  return jsonResponse({{"defaults", Json::object()},
+                       {"overrides", {{"prefix", percentEncode(catalog)}}},
+                       {"endpoints", endpoints},
+                       {"idempotency-key-lifetime", isoDuration(ttl)}});
+}
+
+}  // namespace idemcat::rest

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+
+#include "idemcat/request.hpp"
+#include "rest/body.hpp"
+#include "warehouse/warehouse.hpp"
+
+namespace idemcat::rest {
+
+/// Keeps the places that a client chooses for a table's files inside its catalog's warehouse.
+/// Each check throws `invalid`.
+class Confinement {
+ public:
+  /// `catalog` has a warehouse.
+  explicit Confinement(const Entity& catalog);
+
+  void checkCreate(const Create& create) const;
+  /// The `updates` of a commit.
+  void checkUpdates(const Json& updates) const;
+  /// Reads the file only if it is inside, and then checks the places that it names.
+  [[nodiscard]] Register readRegistration(const Name& name, std::string_view file) const;
+
+ private:
+  void checkProperties(const Properties& properties) const;
+
+  warehouse::Warehouse warehouse_;
+};
+
+}  // namespace idemcat::rest

@@ -1,0 +1,143 @@
+#include "rest/http_server.hpp"
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <unordered_set>
+#include <utility>
+
+#include <microhttpd.h>
+#include <unistd.h>
+
+#include "base/fail.hpp"
+#include "rest/exchange.hpp"
+#include "rest/turnstile.hpp"
+
+namespace idemcat::rest {
+
+/// Runs libmicrohttpd, and counts its connections and the requests in flight.
+class HttpServer::Daemon {
+ public:
+  Daemon(int listener, HttpHandlers handlers, const Limits& limits)
+      : handlers_(std::move(handlers)), limits_(limits), turnstile_(limits.working) {
+    handlers_.respond = [this, respond = std::move(handlers_.respond)](const HttpRequest& request) {
+      const std::lock_guard turn(turnstile_);
+      return respond(request);
+    };
+    // Past its own limit the library hangs up without a word, so it gets room for refusals.
+    constexpr unsigned kRefusalsAtOnce = 64;
+    // clang-format off
+    daemon_ = MHD_start_daemon(
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC,
+        0, nullptr, nullptr, onInput, nullptr,
+        MHD_OPTION_LISTEN_SOCKET, listener,
+        MHD_OPTION_CONNECTION_LIMIT, limits.connections + kRefusalsAtOnce,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, limits.headBytes,
+        MHD_OPTION_CONNECTION_TIMEOUT, static_cast<unsigned>(limits.idle.count()),
+        MHD_OPTION_NOTIFY_CONNECTION, onConnection, this,
+        MHD_OPTION_URI_LOG_CALLBACK, onRequestLine, this,
+        MHD_OPTION_NOTIFY_COMPLETED, onRequestEnd, this,
+        MHD_OPTION_END);
+    // clang-format on
+    if (daemon_ == nullptr) {
+      fail(ErrorCode::storage,
+           "cannot start the HTTP server; check the limits on threads and files");
+    }
+  }
+  Daemon(const Daemon&) = delete;
+  Daemon& operator=(const Daemon&) = delete;
+
+  ~Daemon() {
+    std::unique_lock lock(mutex_);
+    stopping_ = true;
+    requestEnded_.wait_for(lock, limits_.idle, [this] { return inFlight_ == 0; });
+    lock.unlock();
+    MHD_quiesce_daemon(daemon_);  // Hands the listening socket back.
+    MHD_stop_daemon(daemon_);
+  }
+
+ private:
+  static void onConnection(void* context, MHD_Connection* connection, void** /*state*/,
+                           MHD_ConnectionNotificationCode event) noexcept {
+    Daemon& self = *static_cast<Daemon*>(context);
+    const std::lock_guard lock(self.mutex_);
+    if (event == MHD_CONNECTION_NOTIFY_CLOSED) {
+      self.admitted_.erase(connection);
+    } else if (self.admitted_.size() < self.limits_.connections) {
+      self.admitted_.insert(connection);
+    }
+  }
+
+  /// The one place where the library shows a target before it decodes it.
+  static void* onRequestLine(void* context, const char* target,
+                             MHD_Connection* connection) noexcept {
+    Daemon& self = *static_cast<Daemon*>(context);
+    const std::lock_guard lock(self.mutex_);
+    ++self.inFlight_;
+    return new (std::nothrow) Exchange(connection, target != nullptr ? target : "",
+                                       self.refusalFor(connection), self.handlers_, self.limits_);
+  }
+
+  static MHD_Result onInput(void* /*context*/, MHD_Connection* /*connection*/, const char* /*path*/,
+                            const char* method, const char* /*version*/, const char* piece,
+                            std::size_t* unread, void** state) noexcept {
+    auto* exchange = static_cast<Exchange*>(*state);
+    const std::size_t size = std::exchange(*unread, 0);
+    return exchange != nullptr && exchange->advance(method, {piece, size}) ? MHD_YES : MHD_NO;
+  }
+
+  static void onRequestEnd(void* context, MHD_Connection* /*connection*/, void** state,
+                           MHD_RequestTerminationCode why) noexcept {
+    const std::unique_ptr<Exchange> exchange(
+        static_cast<Exchange*>(std::exchange(*state, nullptr)));
+    if (exchange) {
+      exchange->finish(why);
+    }
+    Daemon& self = *static_cast<Daemon*>(context);
+    const std::lock_guard lock(self.mutex_);
+    --self.inFlight_;
+    self.requestEnded_.notify_all();
+  }
+
+  [[nodiscard]] std::optional<Refusal> refusalFor(MHD_Connection* connection) const {
+    if (!stopping_ && admitted_.contains(connection)) {
+      return std::nullopt;
+    }
+    const std::string cause =
+        stopping_ ? "is stopping" : fmt::format("has {} connections open", limits_.connections);
+    return Refusal(kUnavailable, fmt::format("the server {}; try again later", cause),
+                   {{"Retry-After", "1"}});
+  }
+
+  HttpHandlers handlers_;
+  Limits limits_;
+  Turnstile turnstile_;
+  std::mutex mutex_;
+  std::condition_variable requestEnded_;
+  std::unordered_set<MHD_Connection*> admitted_;
+  std::size_t inFlight_ = 0;
+  bool stopping_ = false;
+  MHD_Daemon* daemon_ = nullptr;
+};
+
+HttpServer::HttpServer(const Address& address, const Limits& limits)
+    : limits_(limits), listener_(address.listen()) {}
+
+HttpServer::~HttpServer() {
+  stop();
+  close(listener_);
+}
+
+std::string HttpServer::uri() const {
+  return "http://" + Address::ofSocket(listener_).toString();
+}
+
+void HttpServer::start(HttpHandlers handlers) {
+  daemon_ = std::make_unique<Daemon>(listener_, std::move(handlers), limits_);
+}
+
+void HttpServer::stop() {
+  daemon_.reset();
+}
+
+}  // namespace idemcat::rest

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "rest/address.hpp"
+#include "rest/http.hpp"
+
+namespace idemcat::rest {
+
+struct Limits {
+  std::size_t bodyBytes = std::size_t{16} << 20U;
+  /// The request line and the headers. It has room for the longest name, percent-encoded.
+  std::size_t headBytes = std::size_t{128} << 10U;
+  unsigned connections = 256;
+  /// More requests than this wait their turn, which bounds memory and connections to the store.
+  unsigned working = 32;
+  /// How long a connection may be silent, and how long a stop waits for clients.
+  std::chrono::seconds idle{60};
+};
+
+using Responder = std::function<HttpResponse(const HttpRequest&)>;
+
+/// Each is called from many threads at once. The first two may throw a Refusal.
+struct HttpHandlers {
+  /// Sees a request before its body is read.
+  std::function<void(const HttpRequest&)> screen;
+  Responder respond;
+  /// Gets one line per request, without a newline, and safe for a terminal.
+  std::function<void(const std::string&)> log;
+};
+
+/// HTTP/1.1, with a thread for each connection. It knows nothing of the routes.
+class HttpServer {
+ public:
+  /// Takes the port; clients that come before start() wait. Throws `storage`.
+  explicit HttpServer(const Address& address, const Limits& limits = {});
+  HttpServer(const HttpServer&) = delete;
+  HttpServer& operator=(const HttpServer&) = delete;
+  ~HttpServer();
+
+  /// Such as `http://127.0.0.1:8181`, with the port that it got if it asked for 0.
+  [[nodiscard]] std::string uri() const;
+
+  void start(HttpHandlers handlers);
+  /// Refuses new requests, and returns once those in flight have their answers.
+  void stop();
+
+ private:
+  class Daemon;
+
+  Limits limits_;
+  int listener_;
+  std::unique_ptr<Daemon> daemon_;
+};
+
+}  // namespace idemcat::rest

@@ -1,0 +1,80 @@
+#include "rest/url.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+
+namespace idemcat::rest {
+namespace {
+
+std::string percentDecode(std::string_view text) {
+  std::string decoded;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '%') {
+      decoded += text[at] == '+' ? ' ' : text[at];
+      continue;
+    }
+    const std::string_view digits = text.substr(at + 1, 2);
+    unsigned char byte = 0;
+    if (std::from_chars(digits.begin(), digits.end(), byte, 16).ptr - digits.begin() != 2) {
+      fail(ErrorCode::invalid, "the URL has a % that starts no escape, in '{}'; write it as %25",
+           abbreviate(text));
+    }
+    decoded += static_cast<char>(byte);
+    at += 2;
+  }
+  requireUtf8(decoded, "the URL");
+  if (decoded.find('\0') != std::string::npos) {
+    fail(ErrorCode::invalid, "the URL has a NUL byte, in '{}'", abbreviate(text));
+  }
+  return decoded;
+}
+
+/// What stands before the first `separator`, and what after it.
+std::pair<std::string_view, std::string_view> cutAt(std::string_view text, char separator) {
+  const std::size_t at = std::min(text.find(separator), text.size());
+  return {text.substr(0, at), text.substr(std::min(at + 1, text.size()))};
+}
+
+}  // namespace
+
+Target Target::parse(std::string_view text) {
+  const auto [path, parameters] = cutAt(text, '?');
+  Target target;
+  for (const std::string& segment : split(path, '/')) {
+    target.segments.push_back(percentDecode(segment));
+  }
+  for (const std::string& parameter : split(parameters, '&')) {
+    const auto [name, value] = cutAt(parameter, '=');
+    target.query[percentDecode(name)] = percentDecode(value);
+  }
+  return target;
+}
+
+std::string percentEncode(std::string_view text) {
+  std::string encoded;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (std::isalnum(byte) != 0 || c == '-' || c == '_') {
+      encoded += c;
+    } else {
+      encoded += fmt::format("%{:02X}", byte);
+    }
+  }
+  return encoded;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> pieces;
+  for (std::size_t start = 0; !text.empty() && start <= text.size();) {
+    pieces.emplace_back(cutAt(text.substr(start), separator).first);
+    start += pieces.back().size() + 1;
+  }
+  return pieces;
+}
+
+}  // namespace idemcat::rest

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rest/http.hpp"
+
+namespace idemcat::rest {
+
+/// A request's path and query. Each piece is decoded after the split, so it may hold a slash.
+struct Target {
+  std::vector<std::string> segments;
+  Fields query;
+
+  /// `+` is a space in the path too, since Iceberg's Java client sends it so. Throws `invalid`.
+  static Target parse(std::string_view text);
+};
+
+/// `text` as one segment of a path.
+std::string percentEncode(std::string_view text);
+
+/// Empty text has no pieces.
+std::vector<std::string> split(std::string_view text, char separator);
+
+}  // namespace idemcat::rest

@@ -1,0 +1,144 @@
+// The transport alone, with small limits. No store takes part, so these run once.
+
+#include <atomic>
+#include <future>
+#include <mutex>
+#include <thread>
+
+#include "rest/http_server.hpp"
+#include "served.hpp"
+
+namespace idemcat::test {
+namespace {
+
+rest::HttpResponse echo(const rest::HttpRequest& request) {
+  return {.status = 200, .body = request.body};
+}
+
+struct Transport {
+  explicit Transport(const rest::Limits& limits, const rest::Responder& respond = echo)
+      : server(rest::Address::resolve("127.0.0.1:0"), limits),
+        port(static_cast<std::uint16_t>(
+            std::stoi(server.uri().substr(server.uri().rfind(':') + 1)))) {
+    server.start({.screen = [](const rest::HttpRequest&) {},
+                  .respond = respond,
+                  .log =
+                      [this](const std::string& line) {
+                        const std::lock_guard lock(mutex);
+                        log.push_back(line);
+                      }});
+  }
+
+  std::mutex mutex;
+  std::vector<std::string> log;
+  rest::HttpServer server;
+  std::uint16_t port;
+};
+
+HttpCall inChunks(const std::string& chunks) {
+  return {"POST", "/", chunks, {{"Transfer-Encoding", "chunked"}, {"Content-Length", ""}}};
+}
+
+}  // namespace
+
+TEST_CASE("a body past the limit is refused before it ends", "[sqlite]") {
+  const Transport transport({.bodyBytes = 8});
+  HttpClient client(transport.port);
+  CHECK(client.send({"POST", "/", "12345678"}).body == "12345678");
+  CHECK(client.send(inChunks("5\r\n12345\r\n3\r\n678\r\n0\r\n\r\n")).body == "12345678");
+  for (const HttpCall& call :
+       {HttpCall{"POST", "/", "", {{"Content-Length", "9"}}},
+        HttpCall{"POST", "/", std::string(8'000'000, 'x')}, inChunks("5\r\n12345\r\n4\r\n6789\r\n"),
+        inChunks("ffffff\r\n" + std::string(8'000'000, 'x'))}) {
+    checkRefused(client.send(call), "413 BadRequestException", "8 bytes");
+  }
+}
+
+TEST_CASE("a head past the limit is refused", "[sqlite]") {
+  const Transport transport({.headBytes = 4096});
+  CHECK(HttpClient(transport.port).send({"GET", "/" + std::string(5000, 'x')}).status == 414);
+  CHECK(HttpClient(transport.port).send({"GET", "/", "", {{"X", std::string(5000, 'x')}}}).status ==
+        431);
+}
+
+TEST_CASE("a connection past the limit is told to come back", "[sqlite]") {
+  const Transport transport({.connections = 2});
+  HttpClient first(transport.port);
+  {
+    const HttpClient second(transport.port);
+    const HttpReply reply = HttpClient(transport.port).send({"GET", "/"});
+    checkRefused(reply, "503 ServiceUnavailableException", "2 connections");
+    CHECK(reply.headers.at("retry-after") == "1");
+    CHECK(first.send({"GET", "/"}).status == 200);
+  }
+  int status = 0;
+  for (int attempt = 0; attempt < 1000 && status != 200; ++attempt) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{5});
+    status = HttpClient(transport.port).send({"GET", "/"}).status;
+  }
+  CHECK(status == 200);
+}
+
+TEST_CASE("only so many requests are worked on at once", "[sqlite]") {
+  std::atomic<int> working = 0;
+  const Transport transport({.working = 2}, [&](const rest::HttpRequest&) {
+    const unsigned status = ++working <= 2 ? 200 : 500;
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+    --working;
+    return rest::HttpResponse{status};
+  });
+  std::vector<std::future<int>> statuses(8);
+  for (std::future<int>& status : statuses) {
+    status = std::async(std::launch::async, [&] {
+      return HttpClient(transport.port).send({"GET", "/"}).status;
+    });
+  }
+  for (std::future<int>& status : statuses) {
+    CHECK(status.get() == 200);
+  }
+}
+
+TEST_CASE("silent clients are sent away, but a slow answer is waited for", "[sqlite]") {
+  const Transport transport({.idle = std::chrono::seconds{1}},
+                            [](const rest::HttpRequest& request) {
+                              std::this_thread::sleep_for(std::chrono::milliseconds{1500});
+                              return echo(request);
+                            });
+  HttpClient idle(transport.port);
+  HttpClient stalledInHead(transport.port);
+  HttpClient stalledInBody(transport.port);
+  stalledInHead.write("GET / HTTP/1.1\r\nHost: 127");
+  stalledInBody.write(HttpCall{"POST", "/", "{", {{"Content-Length", "2"}}}.toString());
+  CHECK(HttpClient(transport.port).send({"GET", "/"}).status == 200);
+  checkRefused(stalledInHead.read(), "408 BadRequestException", "1s");
+  checkRefused(stalledInBody.read(), "408 BadRequestException", "1s");
+  CHECK(idle.read().status == 0);
+}
+
+TEST_CASE("each request is one line of the log, whatever it holds", "[sqlite]") {
+  Transport transport({}, [](const rest::HttpRequest&) -> rest::HttpResponse {
+    throw rest::Refusal(rest::kBadRequest, "two\nlines");
+  });
+  HttpClient(transport.port).send({"GET", "/a%0A\x1b[2J\xff"});
+  transport.server.stop();
+  REQUIRE(transport.log.size() == 1);
+  CHECK_THAT(transport.log[0],
+             Catch::Matches(R"([-0-9]+T[0-9:.]+Z 127\.0\.0\.1 GET /a%0A\\u001b\[2J\\xff 400 )"
+                            R"([0-9.]+ms BadRequestException: two\\nlines)"));
+}
+
+TEST_CASE("what is not HTTP harms no one", "[sqlite]") {
+  Transport transport({});
+  for (const char* noise :
+       {"hello\r\n\r\n", "GET \r\n\r\n", "GET / HTTP/9.9\r\n\r\n",
+        "GET / HTTP/1.1\r\nno colon\r\n\r\n", "GET / HTTP/1.1\r\nContent-Length: x\r\n\r\n",
+        "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n"}) {
+    INFO(noise);
+    HttpClient client(transport.port);
+    client.write(noise);
+    CHECK(client.read().status != 200);
+  }
+  CHECK(HttpClient(transport.port).send({"GET", "/"}).status == 200);
+}
+
+}  // namespace idemcat::test
