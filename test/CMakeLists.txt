@@ -21,6 +21,7 @@ function(add_suite folder)
   add_executable(test_${folder} ${sources})
   target_compile_options(test_${folder} PRIVATE -O0)
   target_link_libraries(test_${folder} PRIVATE test_support)
+  add_dependencies(test_${folder} idemcat_tool)
   add_test(NAME ${folder} COMMAND test_${folder})
   if(suite_BOTH_STORES)
     add_test(NAME ${folder}-on-postgres COMMAND test_${folder} "~[sqlite]")
@@ -46,8 +47,15 @@ add_suite(cli BOTH_STORES)
 add_suite(postgres)
 
 add_suite(rest BOTH_STORES)
+target_link_libraries(test_rest PRIVATE idemcat_rest)
+foreach(test pyiceberg pyiceberg-on-postgres)
+  add_test(NAME ${test} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/rest/python/run $<TARGET_FILE:idemcat_tool>)
+  set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+set_tests_properties(pyiceberg-on-postgres PROPERTIES ENVIRONMENT IDEMCAT_TEST_STORE=postgres)
 
 add_suite(faults BOTH_STORES)
+target_link_options(test_faults PRIVATE LINKER:--wrap=fsync)
 
 # The part of scripts/bench that calls the library.
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
