@@ -23,6 +23,7 @@ Command serveCommand() {
                    .help = "Require the bearer token in FILE; needed beyond loopback",
                    .completes = Completes::file},
                   {"ttl", "DURATION", "How long an Idempotency-Key stays live (default: 30m)"}},
+      .examples = {"idemcat serve", "idemcat serve --listen 0.0.0.0:8181 --token-file token.txt"},
       .run = runServe};
 }
 

@@ -23,7 +23,7 @@ check_prefix() {
 
   # It prints how to connect, and is then told to stop.
   local announcement
-  coproc idemcat serve --listen 127.0.0.1:0 2>&1
+  coproc idemcat serve --listen 127.0.0.1:0
   read -r announcement <&"${COPROC[0]}"
   expect "http://127.0.0.1:" echo "$announcement"
   kill "$!"
