@@ -113,7 +113,8 @@ Effect perform(const Context& context, const Create& create) {
   }
   if (const store::Path parent(context.path.begin(), context.path.end() - 1);
       !create.parents && workspace.find(parent) == nullptr) {
-    Error missing = workspace.explainMissing(parent);
+    const auto found = static_cast<std::ptrdiff_t>(workspace.reach(parent).depth);
+    Error missing = workspace.explainMissing({parent.begin(), parent.begin() + found + 1});
     missing.addContext(
         fmt::format("cannot create {} without --parents", displayName(context.path)));
     throw Error(missing);

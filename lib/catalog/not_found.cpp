@@ -40,7 +40,8 @@ Error notFound(store::Txn& txn, const store::Path& path, std::size_t found, Enti
     return {ErrorCode::notFound,
             fmt::format("{}{} was dropped; see `history`, or `undrop` it", context, subject)};
   }
-  std::string advice = "; see what there is with `list`";
+  std::string advice =
+      fmt::format("; see what there is with `list{}`", found == 0 ? " --metalakes" : "");
   const std::vector<std::string> siblings = someChildren(txn, parent, missing.back());
   if (const std::string* nearest = nearestSpelling(missing.back(), siblings)) {
     missing.back() = *nearest;

@@ -83,8 +83,9 @@ class Purger {
       spare(entity.ref(), "its key window is damaged; mend it with `idemcat check --repair`");
     } else if (isDue && liveKeys > 0) {
       const Timestamp last = std::ranges::max(window.entries, {}, &WindowEntry::expiry).expiry;
-      spare(entity.ref(), fmt::format("it carries {}, until {}", counted(liveKeys, "live key"),
-                                      formatTimestamp(last)));
+      spare(entity.ref(),
+            fmt::format("it carries {}, {}", counted(liveKeys, "live key"),
+                        last < kEndOfTime ? "until " + formatTimestamp(last) : "for good"));
     } else if (isDue && keepsChild) {
       spare(entity.ref(), "something below it is kept");
     }

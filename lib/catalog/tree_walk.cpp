@@ -100,7 +100,7 @@ Located pickNamesake(Engine& engine, const store::Path& path, std::optional<Enti
   std::vector<Located> all = namesakes(engine, path);
   std::erase_if(all, [&](const Located& entity) { return id && entity.row.id != *id; });
   if (all.empty()) {
-    fail(ErrorCode::notFound, "no {} has id {}; see the ids with `list --dropped`",
+    fail(ErrorCode::notFound, "nothing named {} has the id {}; see the ids with `list --dropped`",
          displayName(path), toInt(*id));
   }
   return std::ranges::max(all, {}, [](const Located& entity) { return entity.row.droppedBy; });

@@ -44,9 +44,13 @@ void widen(Type& type, const Type& wider) {
   }
 }
 
+std::string typeAndNullability(const Field& field) {
+  return formatDeclaration({.type = field.type, .required = field.required});
+}
+
 Evolution::Result redeclared(const Columns::Place& place, std::string before) {
   return differenceBetween(kColumnSubject, place.path().toString(), std::move(before),
-                           formatDeclaration(place.field));
+                           typeAndNullability(place.field));
 }
 
 }  // namespace
@@ -107,7 +111,7 @@ Evolution::Result Evolution::operator()(const RenameColumn& change) {
 Evolution::Result Evolution::operator()(const SetColumnType& change) {
   const Columns::Place place = editable(change.column);
   checkType(change.type, place.outer.size());
-  std::string before = formatDeclaration(place.field);
+  std::string before = typeAndNullability(place.field);
   if (widens(place.field.type, change.type)) {
     widen(place.field.type, change.type);
     checkPrimaryKey(columns_);
@@ -126,7 +130,7 @@ Evolution::Result Evolution::operator()(const SetColumnRequired& change) {
   if (change.required && !place.field.required) {
     requireConsent(fmt::format("existing rows may have nulls in {}", change.column.toString()));
   }
-  std::string before = formatDeclaration(place.field);
+  std::string before = typeAndNullability(place.field);
   place.field.required = change.required;
   checkPrimaryKey(columns_);
   return redeclared(place, std::move(before));
@@ -135,9 +139,8 @@ Evolution::Result Evolution::operator()(const SetColumnRequired& change) {
 Evolution::Result Evolution::operator()(const SetColumnComment& change) {
   const Columns::Place place = member(change.column, "comment on");
   checkColumnComment(change.comment);
-  std::string before = formatDeclaration(place.field);
-  place.field.comment = change.comment;
-  return redeclared(place, std::move(before));
+  return differenceBetween("column comment", place.path().toString(),
+                           std::exchange(place.field.comment, change.comment), change.comment);
 }
 
 Evolution::Result Evolution::operator()(const MoveColumn& change) {

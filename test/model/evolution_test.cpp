@@ -22,6 +22,7 @@ TEST_CASE("field ids are stable and never reused") {
 TEST_CASE("each change says what it did, and nothing if it did nothing") {
   SampleTable table("id int not null, total decimal(10,2), note string");
   CHECK(table.alter("add_column", "email string") == Lines{"+ email string"});
+  CHECK(table.alter("column_comment", "total=net") == Lines{"+ column comment total = net"});
   CHECK(table.alter("set_type", "total=decimal(12,2)") ==
         Lines{"~ total decimal(10,2) -> decimal(12,2)"});
   CHECK(table.alter("drop_column", "note") == Lines{"- note"});
