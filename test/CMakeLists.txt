@@ -2,6 +2,8 @@ find_package(Catch2 2 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
+# The one file that calls Catch2 stays apart, so that the benchmarks can link the rest.
+set_source_files_properties(support/tool.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Optimising the tests themselves would cost more time than it saves.
 target_compile_options(test_support PRIVATE -O0)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -8,13 +8,7 @@
 #include <span>
 #include <sstream>
 
-// g++ sees a value that the library's parser leaves unset only when it has failed.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 #include <date/date.h>
-#pragma GCC diagnostic pop
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
