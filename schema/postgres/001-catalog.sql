@@ -1,7 +1,7 @@
 -- Format 1. Times are UTC epoch milliseconds; keys are lower-case UUID text.
 --
--- The work is done by functions because a server caches their plans, whereas a prepared statement
--- would not survive a pooler in transaction mode.
+-- The work is done by functions because a server caches their plans even behind a pooler in
+-- transaction mode, where a prepared statement would not survive.
 
 -- One row, which the program keeps.
 CREATE TABLE idemcat.format (version bigint NOT NULL);

@@ -85,6 +85,7 @@ std::optional<Failure> Connection::open(const Settings& settings, Deadline deadl
 
 Reply Connection::exchange(std::span<const Statement> statements, Deadline deadline) {
   Reply reply;
+  const std::size_t namesBefore = namesUsed_;
   std::optional<Failure> interruption = converse(statements, deadline, reply);
   // The server's last words say more than libpq's note that it has gone.
   const bool explained =
@@ -93,6 +94,9 @@ Reply Connection::exchange(std::span<const Statement> statements, Deadline deadl
     reply.failure = {Cause::unreplicated, "the wait for the synchronous standby was cancelled"};
   } else if (interruption && !explained) {
     reply.failure = std::move(interruption);
+  }
+  if (reply.failure) {  // The server may have stopped before it prepared them.
+    std::erase_if(prepared_, [&](const auto& entry) { return entry.second >= namesBefore; });
   }
   if (reply.failure && reply.failure->cause != Cause::refused) {
     close();
@@ -139,9 +143,23 @@ bool Connection::send(const Statement& statement) {
     lengths.push_back(static_cast<int>(parameter.bytes.size()));
   }
   const std::vector<int> formats(types.size(), kBinaryFormat);
-  return libpq().PQsendQueryParams(handle_.get(), statement.sql.c_str(),
-                                   static_cast<int>(types.size()), types.data(), values.data(),
-                                   lengths.data(), formats.data(), kTextFormat) != 0;
+  const Libpq& pq = libpq();
+  const auto count = static_cast<int>(types.size());
+  if (!ownsServerProcess_ || !statement.recurs) {
+    return pq.PQsendQueryParams(handle_.get(), statement.sql.c_str(), count, types.data(),
+                                values.data(), lengths.data(), formats.data(), kTextFormat) != 0;
+  }
+  const auto [entry, isNew] = prepared_.try_emplace(statement.sql, namesUsed_);
+  namesUsed_ += isNew ? 1 : 0;
+  const std::string name = "idemcat" + std::to_string(entry->second);
+  return (!isNew || pq.PQsendPrepare(handle_.get(), name.c_str(), statement.sql.c_str(), count,
+                                     types.data()) != 0) &&
+         pq.PQsendQueryPrepared(handle_.get(), name.c_str(), count, values.data(), lengths.data(),
+                                formats.data(), kTextFormat) != 0;
+}
+
+void Connection::noteServerProcess(std::int64_t id) {
+  ownsServerProcess_ = id == libpq().PQbackendPID(handle_.get());
 }
 
 bool Connection::collect(Reply& reply) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -58,6 +59,10 @@ class Connection {
   [[nodiscard]] bool knowsFormat() const { return knowsFormat_; }
   void setKnowsFormat() { knowsFormat_ = true; }
 
+  /// A pooler makes up the process id that it reports at the start. If the true one is the same,
+  /// there is none in between, so statements are kept prepared from now on.
+  void noteServerProcess(std::int64_t id);
+
  private:
   [[nodiscard]] bool send(const Statement& statement);
   /// Takes the answers that have arrived, and says whether the last was among them.
@@ -71,6 +76,10 @@ class Connection {
   Owned<PGconn> handle_;
   bool standbyWaitCancelled_ = false;
   bool knowsFormat_ = false;
+  bool ownsServerProcess_ = false;
+  /// The number in the name of each prepared statement, by its SQL.
+  std::unordered_map<std::string, std::size_t> prepared_;
+  std::size_t namesUsed_ = 0;
 };
 
 }  // namespace idemcat::store::postgres

@@ -8,6 +8,7 @@
 #include <libpq-fe.h>
 
 #define IDEMCAT_LIBPQ_FUNCTIONS(X) \
+  X(PQbackendPID)                  \
   X(PQclear)                       \
   X(PQconndefaults)                \
   X(PQconnectPoll)                 \
@@ -29,7 +30,9 @@
   X(PQpipelineSync)                \
   X(PQresultErrorField)            \
   X(PQresultStatus)                \
+  X(PQsendPrepare)                 \
   X(PQsendQueryParams)             \
+  X(PQsendQueryPrepared)           \
   X(PQsetErrorVerbosity)           \
   X(PQsetNoticeReceiver)           \
   X(PQsetnonblocking)              \

@@ -140,7 +140,7 @@ Statement toRead(const ReadSet& set, bool drawRequestId) {
   std::string columns = "now, ";
   columns +=
       drawRequestId ? "CASE WHEN now IS NOT NULL THEN nextval('idemcat.request_ids') END" : "NULL";
-  columns += ", (entity).*, known, (claim).*, (origin).*, changed";
+  columns += ", pg_backend_pid(), (entity).*, known, (claim).*, (origin).*, changed";
   return call("read", std::move(arguments), columns);
 }
 
@@ -149,7 +149,7 @@ Snapshot snapshotIn(const Result& result) {
   snapshot.now = lastRowOf(result).next<Timestamp>();
   for (int index = 0; index < result.size() - 1; ++index) {
     Fields fields = result.row(index);
-    fields.skip(2);
+    fields.skip(3);
     if (std::optional<EntityRow> entity = rowOrNullIn<EntityRow>(fields, kEntityColumns)) {
       snapshot.entities.push_back(std::move(*entity));
     } else {
@@ -163,6 +163,12 @@ std::optional<RequestId> requestIdIn(const Result& result) {
   Fields fields = lastRowOf(result);
   fields.skip(1);
   return fields.nextOrNull<RequestId>();
+}
+
+std::int64_t serverProcessIn(const Result& result) {
+  Fields fields = lastRowOf(result);
+  fields.skip(2);
+  return fields.next<std::int64_t>();
 }
 
 Statement toScan(const ChildScan& query) {

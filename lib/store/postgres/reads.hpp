@@ -16,6 +16,8 @@ Statement toLock(const ChildScan& query);
 Statement toRead(const ReadSet& set, bool drawRequestId);
 Snapshot snapshotIn(const Result& result);
 std::optional<RequestId> requestIdIn(const Result& result);
+/// The id of the server process that answered.
+std::int64_t serverProcessIn(const Result& result);
 
 Statement toScan(const ChildScan& query);
 Statement toScan(const EntityScan& query);

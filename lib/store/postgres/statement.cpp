@@ -45,7 +45,7 @@ Statement call(std::string_view function, std::vector<Parameter> arguments,
   }
   return {fmt::format("SELECT {}{}idemcat.{}({})", columns, columns.empty() ? "" : " FROM ",
                       function, placeholders),
-          std::move(arguments)};
+          std::move(arguments), true};
 }
 
 }  // namespace idemcat::store::postgres

@@ -102,6 +102,8 @@ class Array {
 struct Statement {
   std::string sql;
   std::vector<Parameter> parameters{};
+  /// Whether it is worth keeping prepared.
+  bool recurs = false;
 };
 
 inline Parameter toParameter(Array array) {

@@ -40,7 +40,10 @@ Snapshot Transaction::read(const ReadSet& set) {
   const bool mayWrite = mode_ == Mode::optimistic || mode_ == Mode::locking;
   const Result result =
       mode_ == Mode::locking ? ask(toRead(set, mayWrite), toLock(set)) : ask(toRead(set, mayWrite));
-  spareRequestId_ = requestIdIn(result);
+  if (mayWrite) {
+    spareRequestId_ = requestIdIn(result);
+    session_.connection().noteServerProcess(serverProcessIn(result));
+  }
   return snapshotIn(result);
 }
 
