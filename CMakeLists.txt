@@ -8,7 +8,7 @@ option(IDEMCAT_BUILD_TOOL "Build the idemcat command" ${PROJECT_IS_TOP_LEVEL})
 option(IDEMCAT_BUILD_TESTS "Build the tests" OFF)
 option(IDEMCAT_INSTALL "Add the rules that install and pack it" ${PROJECT_IS_TOP_LEVEL})
 option(IDEMCAT_WERROR "Treat warnings as errors" OFF)
-option(IDEMCAT_STATIC_RUNTIME "Link the C++ runtime into the command, for a quicker start" ON)
+option(IDEMCAT_STATIC_RUNTIME "Link the C++ runtime and SQLite into the command, for a quicker start" ON)
 set(IDEMCAT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 # Whoever asks for nothing gets an optimised program, built the quick way.
@@ -38,6 +38,9 @@ endif()
 include(GNUInstallDirs)
 
 find_package(Threads REQUIRED)
+if(IDEMCAT_STATIC_RUNTIME AND IDEMCAT_BUILD_TOOL)
+  find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
+endif()
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(fmt REQUIRED)

@@ -8,7 +8,8 @@ target_include_directories(idemcat_commands INTERFACE ${CMAKE_CURRENT_SOURCE_DIR
 target_compile_definitions(idemcat_commands PRIVATE IDEMCAT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(idemcat_commands PUBLIC idemcat idemcat_internal PRIVATE CLI11::CLI11)
 if(IDEMCAT_STATIC_RUNTIME)
-  target_link_options(idemcat_commands INTERFACE -static-libstdc++ -static-libgcc)
+  target_link_options(idemcat_commands INTERFACE -static-libstdc++ -static-libgcc
+    LINKER:--gc-sections)
 endif()
 
 add_executable(idemcat_tool main.cpp serve/hand_over.cpp)

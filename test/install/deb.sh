@@ -42,7 +42,7 @@ check_prefix "$scratch/moved"
 
 cpack --config "$build/CPackConfig.cmake" -B "$scratch"
 deb=(idemcat_*.deb)
-expect libsqlite3-0 dpkg-deb --field "${deb[0]}" Depends
+expect libuuid1 dpkg-deb --field "${deb[0]}" Depends
 expect libmicrohttpd dpkg-deb --field "${deb[0]}" Depends
 expect libpq5 dpkg-deb --field "${deb[0]}" Recommends
 dpkg-deb --extract "${deb[0]}" unpacked
