@@ -26,7 +26,7 @@ std::optional<std::string> Arguments::text(std::string_view name) const {
   if (value == nullptr) {
     return std::nullopt;
   }
-  if (*value == '\0') {
+  if (isBlank(value)) {
     fail(ErrorCode::invalid, "{} is set but empty; give it a value or unset it", variable);
   }
   return value;
@@ -69,6 +69,10 @@ std::string Arguments::sourceOf(std::string_view name) const {
 std::string spelled(std::string_view name) {
   const bool isOperand = name.front() >= 'A' && name.front() <= 'Z';
   return (isOperand ? "" : "--") + std::string(name);
+}
+
+bool isBlank(std::string_view text) {
+  return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
 }
 
 std::int64_t parsePositive(std::string_view text) {

@@ -62,6 +62,9 @@ class Arguments {
 /// `--key` for an option, `NAME` for an operand.
 std::string spelled(std::string_view name);
 
+/// Whether it holds nothing but white space.
+bool isBlank(std::string_view text);
+
 /// Reads decimal digits alone, for a number from 1 up.
 std::int64_t parsePositive(std::string_view text);
 

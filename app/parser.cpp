@@ -12,6 +12,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "options.hpp"
+#include "store/postgres/url.hpp"
 
 namespace idemcat::app {
 namespace {
@@ -32,6 +33,9 @@ std::string unmarked(std::string value) {
   return value;
 }
 
+using store::postgres::isConnectionString;
+using store::postgres::mayHoldPassword;
+
 bool looksLikeOption(std::string_view word) {
   return word.size() > 1 && word.starts_with('-');
 }
@@ -40,12 +44,24 @@ std::string seeHelp(const Command& command) {
   return fmt::format("; see 'idemcat {}{}--help'", command.name, command.name.empty() ? "" : " ");
 }
 
+/// Quotes nothing, since there may be a password in it.
+[[noreturn]] void refuseStrayConnection(const Command& command) {
+  fail(ErrorCode::invalid, "a connection string is out of place; give a store's URL after --db{}",
+       seeHelp(command));
+}
+
 [[noreturn]] void refuseWord(const Command& command, const std::string& word) {
+  const std::string typed = word.substr(0, word.find('='));
+  if (command.name == "copy" && !looksLikeOption(word)) {
+    fail(ErrorCode::invalid, "copy takes only its destination; write idemcat --db SRC copy DEST");
+  }
+  if (mayHoldPassword(word.starts_with("--") ? typed : word)) {
+    refuseStrayConnection(command);
+  }
   if (!looksLikeOption(word)) {
     fail(ErrorCode::invalid, "unexpected argument '{}'; put quotes around a value with spaces{}",
          abbreviate(word), seeHelp(command));
   }
-  const std::string typed = word.substr(0, word.find('='));
   std::vector<std::string> known;
   for (const Option& option : withGlobalOptions(command)) {
     known.push_back(spelled(option.name));
@@ -56,6 +72,7 @@ std::string seeHelp(const Command& command) {
 }
 
 /// CLI11 would take the option in `--key-from $UNSET --dry-run` as the value, and write for real.
+/// The same goes for a mistyped option.
 void checkValuesPresent(const Command& command, const std::vector<std::string>& words) {
   for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
     const Option* option = optionSpelled(command, *word);
@@ -74,11 +91,11 @@ void checkValuesPresent(const Command& command, const std::vector<std::string>& 
       fail(ErrorCode::invalid, "{0} needs a value, as in {0} {1}; is a shell variable unset?", name,
            option->value);
     }
-    if (optionSpelled(command, *word) != nullptr) {
+    if (word->starts_with("--") || optionSpelled(command, *word) != nullptr) {
       fail(ErrorCode::invalid,
            "{0} needs a value, but the option {1} follows it; is a shell variable unset? If that "
            "is the value, write {0}={1}",
-           name, abbreviate(*word));
+           name, mayHoldPassword(*word) ? "--..." : abbreviate(*word));
     }
   }
 }
@@ -139,6 +156,17 @@ void requireValue(const Argument& argument) {
   }
 }
 
+/// As milliseconds, ten digits would be a day early in 1970.
+void refuseEpochSeconds(const Argument& argument) {
+  constexpr std::size_t kDigitsOfSeconds = 10;
+  if (argument.value.size() == kDigitsOfSeconds &&
+      argument.value.find_first_not_of("0123456789") == std::string::npos) {
+    fail(ErrorCode::invalid,
+         "{0} {1} looks like epoch seconds, but a number counts milliseconds; write {0} {1}000",
+         spelled(argument.name), argument.value);
+  }
+}
+
 void checkOptions(const Command& command, const Arguments& arguments) {
   for (const Argument& argument : arguments.typed()) {
     const Option* option = findOption(command, argument.name);
@@ -147,6 +175,13 @@ void checkOptions(const Command& command, const Arguments& arguments) {
     }
     if (!option->mayBeEmpty) {
       requireValue(argument);
+    }
+    // Those that repeat name columns and properties, which may be blank.
+    if (!option->mayBeEmpty && !option->repeats && isBlank(argument.value)) {
+      fail(ErrorCode::invalid, "{} is blank; is a shell variable unset?", spelled(argument.name));
+    }
+    if (option->value == kAtOption.value) {
+      refuseEpochSeconds(argument);
     }
     if (!option->repeats &&
         std::ranges::count(arguments.typed(), argument.name, &Argument::name) > 1) {
@@ -164,6 +199,9 @@ void checkOperands(const Command& command, const Arguments& arguments) {
     if (value && !operand.mayBeEmpty) {
       requireValue({operand.name, *value});
     }
+    if (value && command.name != "copy" && isConnectionString(*value) && mayHoldPassword(*value)) {
+      refuseStrayConnection(command);
+    }
   }
 }
 
@@ -174,6 +212,9 @@ std::optional<std::string> takeCommandName(std::vector<std::string>& words) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     std::string word = words[i];
     if (!looksLikeOption(word)) {
+      if (mayHoldPassword(word)) {
+        refuseStrayConnection(none);
+      }
       words.erase(words.begin() + static_cast<std::ptrdiff_t>(i));
       return word;
     }

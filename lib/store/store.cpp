@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "store/postgres/postgres_store.hpp"
+#include "store/postgres/url.hpp"
 #include "store/sqlite/sqlite_store.hpp"
 
 namespace idemcat::store {
@@ -19,6 +20,14 @@ std::unique_ptr<Store> openStore(const std::string& location) {
   }
   if (location.starts_with("postgresql://") || location.starts_with("postgres://")) {
     return openPostgres(location);
+  }
+  const bool plainlyPath =
+      location.starts_with('/') || location.starts_with("./") || location.starts_with("../");
+  if (!plainlyPath &&
+      (postgres::isConnectionString(location) || postgres::mayHoldPassword(location))) {
+    fail(ErrorCode::invalid,
+         "the store's location looks like a connection string, but is no PostgreSQL URL; write it "
+         "as postgresql://user@host/database or, if it is a SQLite file, put ./ before it");
   }
   // Only the scheme is shown: the rest may hold a password.
   if (const std::size_t end = location.find("://"); end < location.find('/')) {

@@ -44,6 +44,11 @@ TEST_CASE_METHOD(Shop, "bad usage exits 2 and names the cause") {
           {{"drop", "shop", "--cascade=false"}, "--cascade takes no value"},
           {{"drop", "shop", "--key"}, "--key needs a value"},
           {{"drop", kOrders, "--key-from", "--dry-run"}, "--key-from needs a value"},
+          {{"drop", kOrders, "--key-from", "--dryrun"}, "write --key-from=--dryrun"},
+          {{"drop", kOrders, "--actor", "--dryrun"}, "--actor needs a value"},
+          {{"drop", kOrders, "--key-from", " "}, "--key-from is blank"},
+          {{"drop", kOrders, "--actor=\t"}, "--actor is blank"},
+          {{"copy", "a.db", "b.db"}, "idemcat --db SRC copy DEST"},
           {{"show", "a..b"}, "a..b"},
           {{"create-table", "shop.sales.t"}, "a table needs columns"},
           {{"create-table", "shop.t", "--column", "a int"}, "catalog.schema.table"},
@@ -64,6 +69,8 @@ TEST_CASE_METHOD(Shop, "bad usage exits 2 and names the cause") {
           {kAlterOrders + Words{"--if-version", "0"}, "not a whole number"},
           {kAlterOrders + Words{"--if-id", "99999999999999999999"}, "not a whole number"},
           {{"inspect-keys", "--at", "noon"}, "is not a time"},
+          {{"inspect-keys", "--at", "1767225600"}, "write --at 1767225600000"},
+          {{"decode", "--at=1767225600"}, "looks like epoch seconds"},
           {{"inspect-keys", "--live"}, "--live needs --key or --key-from"},
       });
 }
@@ -86,6 +93,25 @@ TEST_CASE_METHOD(Shop, "an empty value is an error, never the same as none") {
   }
 }
 
+TEST_CASE_METHOD(Shop, "a connection string in the wrong place is refused, and not repeated") {
+  const std::string url = GENERATE("postgresql://me:hunter2@db1/catalog",
+                                   "postgresql:/me:hunter2@db1", "host=db1 password=hunter2");
+  for (const Words& words : std::vector<Words>{{url, "list"},
+                                               {"check", url},
+                                               {"list", url},
+                                               {"create-catalog", url},
+                                               {"help", url},
+                                               {"list", "-d" + url},
+                                               {"list", "--dbname=" + url},
+                                               {"list", "--metalake", "--db=" + url},
+                                               {"copy", "a.db", url}}) {
+    const Finished finished = run(Words{"--json"} + words);
+    CAPTURE(words);
+    CHECK(finished.status == 2);
+    CHECK_THAT(finished.out + finished.err, !Catch::Contains("hunter2"));
+  }
+}
+
 TEST_CASE_METHOD(Shop, "values arrive as typed") {
   ok({"alter", kOrders, "--comment", "first"});
   ok({"alter", kOrders, "--comment", "", "--set", "empty=", "--set=list=[a,b]", "--set",
@@ -96,6 +122,7 @@ TEST_CASE_METHOD(Shop, "values arrive as typed") {
     CHECK(json({"alter", kOrders, "--comment", comment}).at("entity").at("comment") == comment);
   }
   CHECK(json({"alter", kOrders, "--comment=--json"}).at("entity").at("comment") == "--json");
+  CHECK(json(kAlterOrders + Words{"--key-from=--x"}).at("outcome") == "applied");
   CHECK(json({"create-catalog", "--", "-x"}).at("outcome") == "applied");
 }
 

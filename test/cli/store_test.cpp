@@ -88,6 +88,23 @@ TEST_CASE("a store needs a place that can hold a file", "[sqlite]") {
   tool.fails({"create-catalog", "c", "--db", "mysql://db"}, 2, "postgresql://");
 }
 
+TEST_CASE("a connection string that is no URL does not become a file", "[sqlite]") {
+  const Tool tool;
+  for (const char* location :
+       {"host=db1 password=hunter2", "dbname = catalog", "sslmode=require host=db1",
+        "Server=db1;Password=hunter2", "me:hunter2@db1", "me:hunter2@db1/catalog",
+        "postgresql:/me:hunter2@db1/catalog", "postgresql:catalog", "Postgres://db1"}) {
+    const Finished finished = tool.run({"create-catalog", "c", "--db", location});
+    CAPTURE(location);
+    CHECK(finished.status == 2);
+    CHECK_THAT(finished.err, Catch::Contains("put ./ before it") && !Catch::Contains("hunter2"));
+  }
+  CHECK(std::filesystem::is_empty(tool.store().dir().path()));
+  for (const char* file : {"./host=db1", "./me:x@db1", "postgres.db", "env=prod.db", "me@db1"}) {
+    tool.ok({"create-catalog", "c", "--db", file});
+  }
+}
+
 TEST_CASE_METHOD(Shop, "a store that stays locked exits 75 once the timeout is over", "[sqlite]") {
   SQLite::Database other(store().location(), SQLite::OPEN_READWRITE);
   other.exec("BEGIN IMMEDIATE");

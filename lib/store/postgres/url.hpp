@@ -11,6 +11,12 @@ namespace idemcat::store::postgres {
 /// which it might then quote.
 std::string withoutSecrets(std::string_view url);
 
+/// Whether `text` is meant to name a server: a PostgreSQL or JDBC URL, even a mistyped one, or
+/// libpq's keywords and values.
+bool isConnectionString(std::string_view text);
+/// Whether `text` has a `password=` or begins like `user:password@`, with or without a scheme.
+bool mayHoldPassword(std::string_view text);
+
 /// The pieces of `text` between separators; one for empty text.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
