@@ -1,9 +1,12 @@
+#include <cstdlib>
+#include <filesystem>
 #include <thread>
 
 #include <fmt/core.h>
 
 #include "catalog/tree_lock.hpp"
 #include "library/fixture.hpp"
+#include "support/process.hpp"
 
 namespace idemcat::test {
 namespace {
@@ -35,6 +38,16 @@ int alterFromThreads(Catalog& shared, const std::string& prefix) {
   return failures;
 }
 
+/// Returns once the other process has come this far too.
+void meet(Catalog& shared, const std::string& own, const std::string& other) {
+  shared.write(create(Kind::catalog, own));
+  const store::Deadline deadline = store::deadlineAfter(1min);
+  while (!shared.find(Name::parse(other))) {
+    REQUIRE(store::Deadline::clock::now() < deadline);
+    std::this_thread::sleep_for(1ms);
+  }
+}
+
 bool isFree(TreeLock& lock, const store::Path& path) {
   try {
     const TreeLock::Hold hold(lock, path, store::deadlineAfter(0ms));
@@ -52,18 +65,30 @@ TEST_CASE_METHOD(Fixture, "threads that share a catalog never meet in the store"
   CHECK(versionOf("c.s.t") == 1 + kThreads * kWritesEach);
 }
 
-TEST_CASE_METHOD(Fixture, "two catalogs full of threads do meet, and lose nothing", "[threads]") {
-  Catalog other(store.location(), options());
-  int otherFailures = 0;
-  std::jthread rival([&] { otherFailures = alterFromThreads(other, "b"); });
-  const int failures = alterFromThreads(catalog, "a");
-  rival.join();
+// The second process is this test again, told where the store is.
+TEST_CASE("two processes full of threads do meet and lose nothing", "[threads]") {
+  if (const char* location = std::getenv("RIVAL_STORE")) {
+    Catalog rival(location, {.clock = [] { return kStart; }});
+    meet(rival, "b", "a");
+    CHECK(alterFromThreads(rival, "b") == 0);
+    rival.write(setting("c", "conflicts", std::to_string(rival.statistics().conflicts)));
+    return;
+  }
+  Fixture fixture;
+  Process rival({.argv = {std::filesystem::read_symlink("/proc/self/exe"),
+                          Catch::getResultCapture().getCurrentTestName()},
+                 .environment = {{"RIVAL_STORE", fixture.store.location()}}});
+  meet(fixture.catalog, "a", "b");
+  CHECK(alterFromThreads(fixture.catalog, "a") == 0);
+  const Finished finished = rival.wait();
+  INFO(finished.out << finished.err);
+  REQUIRE(finished.status == 0);
 
-  CHECK(failures + otherFailures == 0);
-  CHECK(catalog.statistics().conflicts + other.statistics().conflicts > 0);
-  CHECK(show("c.s.t").properties.size() == 2 * kThreads * kWritesEach);
-  CHECK(versionOf("c.s.t") == 1 + 2 * kThreads * kWritesEach);
-  CHECK(faults().empty());
+  const std::uint64_t ofRival = std::stoull(fixture.show("c").properties.at("conflicts"));
+  CHECK(fixture.catalog.statistics().conflicts + ofRival > 0);
+  CHECK(fixture.show("c.s.t").properties.size() == 2 * kThreads * kWritesEach);
+  CHECK(fixture.versionOf("c.s.t") == 1 + 2 * kThreads * kWritesEach);
+  CHECK(fixture.faults().empty());
 }
 
 TEST_CASE("the tree lock excludes a path's ancestors and descendants only", "[threads][sqlite]") {
