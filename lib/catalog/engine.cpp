@@ -72,8 +72,10 @@ class Setbacks {
     if (!doubt_) {
       return;
     }
-    fail(ErrorCode::outcomeUnknown, "the write may or may not have happened ({}{}); {}", *doubt_,
-         *doubt_ == failure.what() ? "" : fmt::format("; then {}", failure.what()),
+    fail(ErrorCode::outcomeUnknown,
+         "the write may or may not have happened ({}{}); {}; an entry missing there is no proof "
+         "yet, since the commit may still be pending on the server",
+         *doubt_, *doubt_ == failure.what() ? "" : fmt::format("; then {}", failure.what()),
          onDoubt_ == OnDoubt::runAgain
              ? "run it again with the same key while that is live, or look at `history`"
              : "it has no key, so look at `history` before you run it again");

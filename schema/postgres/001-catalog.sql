@@ -169,6 +169,21 @@ BEGIN
   RETURN NEXT;
 END $$;
 
+-- What a sequence will hand out next; null if the role may not know. Without SELECT, one that is
+-- unused since it was set cannot be told from one that was reset.
+CREATE FUNCTION idemcat.next_id(name text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+  id bigint;
+BEGIN
+  IF has_sequence_privilege('idemcat.' || name, 'SELECT') THEN
+    EXECUTE format('SELECT last_value + is_called::int FROM idemcat.%I', name) INTO id;
+  ELSE
+    SELECT last_value + 1 INTO id FROM pg_sequences
+    WHERE schemaname = 'idemcat' AND sequencename = name;
+  END IF;
+  RETURN id;
+END $$;
+
 -- Each scan returns a page and then, if more follows, a row of nulls.
 
 CREATE FUNCTION idemcat.children(parent bigint, dropped boolean, after_name text, after_id bigint,

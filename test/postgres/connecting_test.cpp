@@ -1,3 +1,5 @@
+#include <future>
+
 #include <fmt/core.h>
 
 #include "postgres/servers.hpp"
@@ -58,7 +60,9 @@ TEST_CASE("no message shows a password") {
       "postgresql://me:x@hunter2@{}/db", "postgresql://me:hunter2/x@{}/db",
       "postgresql://me:hunter2/x?y@{}/db", "postgresql://me@{}/db?password=x&hunter2",
       "postgresql://me@{}/db?password=x&hunter2=y", "postgresql://me@{}/db?password=hunter2=x",
-      "postgresql://{}?password=x@hunter2", "jdbc:postgresql://{}/db?password=hunter2");
+      "postgresql://{}?password=x@hunter2", "jdbc:postgresql://{}/db?password=hunter2",
+      "postgresql://me@{}/db&password=hunter2", "postgresql://{}/db;Password=hunter2",
+      "postgresql:/me:hunter2@{}/db", "me:hunter2@{}/db", "host={} password = hunter2");
   const std::string url =
       fmt::format(fmt::runtime(pattern), fmt::format("127.0.0.1:{}", freePort()));
   CAPTURE(url);
@@ -96,6 +100,8 @@ TEST_CASE("a password comes from the URL, the environment or a file") {
   CHECK_FAILS(readOnce(url(":wrong")), storage, "password authentication failed");
   CHECK_FALSE(isWorthRetrying(url(":wrong")));
   CHECK_FALSE(isWorthRetrying(behindPort(freePort(), url(":wrong"))));
+  CHECK_FAILS(readOnce(url("")), storage, "put the password in ~/.pgpass");
+  CHECK_FALSE(isWorthRetrying(behindPort(freePort(), url(""))));
 }
 
 TEST_CASE("failing to connect is retried only where the URL may be right") {
@@ -105,6 +111,57 @@ TEST_CASE("failing to connect is retried only where the URL may be right") {
   CHECK_FALSE(isWorthRetrying(nowhere));
   CHECK_FALSE(isWorthRetrying(shop.location() + "-misspelt"));
   CHECK(isWorthRetrying(behindPort(freePort(), nowhere)));
+  for (const char* mistake : {"-misspelt", "?sslmode=misspelt", "?options=-cmisspelt%3D1"}) {
+    CAPTURE(mistake);
+    CHECK_FALSE(isWorthRetrying(behindPort(freePort(), shop.location() + mistake)));
+  }
+  const PgBouncer bouncer(shop.location(), "auth_type = trust\nauth_file = /dev/null");
+  CHECK_FALSE(isWorthRetrying(behindPort(freePort(), bouncer.url())));
+}
+
+TEST_CASE("a host that is out of connections is passed over") {
+  const PostgresServer full;
+  const Shop shop;
+  const std::string role = "app" + Uuid::random().toString().substr(0, 8);
+  full.sql(fmt::format("CREATE ROLE {} LOGIN CONNECTION LIMIT 0", role));
+  full.sql(fmt::format(R"(CREATE DATABASE "{}")", shop.sql("SELECT current_database()").front()));
+  shop.sql(fmt::format("CREATE ROLE {} LOGIN SUPERUSER", role));
+  CHECK_NOTHROW(readOnce(behindPort(full.port(), shop.location()) + "?user=" + role));
+}
+
+TEST_CASE("every command waits for a pooler that is out of connections") {
+  const Shop shop;
+  const TestStore empty(Backend::postgres);
+  const PgBouncer bouncer(shop.location(), "max_client_conn = 1");
+  const std::string& url = bouncer.url();
+  std::optional<SqlClient> occupant;
+  const auto occupy = [&] {
+    occupant.emplace(url);
+    try {
+      return occupant->run("SELECT 1") == "1";
+    } catch (const store::ConnectionLost&) {
+      return false;
+    }
+  };
+  const std::string emptyUrl = url + "?dbname=" + empty.sql("SELECT current_database()").front();
+  const std::vector<std::pair<std::vector<std::string>, std::string>> commands{
+      {{"--db", url, "list"}, ""},
+      {{"--db", url, "check"}, ""},
+      {{"--db", url, "copy", shop.dir() / "copy.db"}, "made a new store"},
+      {{"--db", shop.location(), "copy", emptyUrl}, "made a new store"},
+      {{"inspect-keys", "--polaris", url}, "has no table polaris_schema.entities"}};
+  for (auto [argv, outcome] : commands) {
+    CAPTURE(argv);
+    waitUntil(occupy, "the pooler's one connection");
+    argv.insert(argv.begin(), toolPath());
+    auto waiting = std::async(std::launch::async, run, Command{argv});
+    CHECK(waiting.wait_for(300ms) == std::future_status::timeout);
+    occupant.reset();
+    CHECK_THAT(waiting.get().err, Catch::Contains(outcome) && !Catch::Contains("cannot connect"));
+  }
+
+  waitUntil(occupy, "the pooler's one connection");
+  CHECK_FAILS(Catalog(url, {.timeout = 50ms}).check(), storage, "no more connections allowed");
 }
 
 TEST_CASE("a server that is shutting down or has gone is worth another attempt") {

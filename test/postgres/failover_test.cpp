@@ -82,6 +82,11 @@ TEST_CASE("a standby serves reads, and writes find the primary") {
   anyHost.write(propertyChange(kOrders, "c"));
   CHECK(anyHost.statistics().retries == 1);
   CHECK(versionAt(primary.url()) == 4);
+
+  Catalog noPrimary(urlOfBoth(*standby, *standby) + "?target_session_attrs=any",
+                    {.timeout = Duration::zero()});
+  CHECK_FAILS(noPrimary.write(propertyChange(kOrders, "d")), storage,
+              "target_session_attrs=read-write");
 }
 
 }  // namespace

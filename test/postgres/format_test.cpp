@@ -78,6 +78,27 @@ TEST_CASE("a database whose encoding lacks some characters gets no catalog") {
   CHECK_FAILS(stockShop(store.location()), storage, "has the encoding LATIN1");
 }
 
+TEST_CASE("a sequence that was reset is damage, which check names and a copy leaves behind") {
+  const Shop shop;
+  const std::string sequence = GENERATE("entity_ids", "request_ids");
+  shop.sql("ALTER SEQUENCE " + sequence + " RESTART");
+  const std::vector<std::string> faults = faultsAt(shop.location());
+  REQUIRE(faults.size() == 1);
+  CHECK_THAT(faults[0], Catch::Contains(sequence + " is behind"));
+
+  const Request request = tableCreation("shop.sales.next");
+  const TestStore copy(Backend::postgres);
+  Catalog catalog(shop.location());
+  catalog.copyTo(copy.location());
+  CHECK(faultsAt(copy.location()).empty());
+  CHECK_NOTHROW(Catalog(copy.location()).write(request));
+
+  CHECK_FAILS(catalog.write(request), damaged, "drew an id that is in use");
+  shop.sql(faults[0].substr(faults[0].find("SELECT")));
+  CHECK_NOTHROW(catalog.write(request));
+  CHECK(faultsAt(shop.location()).empty());
+}
+
 TEST_CASE("check finds what a restore by hand has lost") {
   const Shop shop;
   shop.sql("DROP INDEX live_names; SELECT setval('entity_ids', 2)");

@@ -65,10 +65,21 @@ TEST_CASE("an unkeyed write whose commit is cut exits 8, and is not run again") 
   proxy.cutNextCommit(cut);
   const Finished write = runTool(proxy.url(), {"alter", kOrders, "--set", "a=b", "--json"});
   CHECK(write.status == 8);
-  CHECK_THAT(write.out, Catch::Contains("outcome_unknown"));
+  CHECK_THAT(write.out, Catch::Contains("outcome_unknown") && Catch::Contains("still be pending"));
   CHECK(proxy.roundTrips() == 2);
   waitUntil([&] { return versionAt(shop.location()) == (cut == Cut::beforeCommit ? 1 : 2); },
             "the commit to run");
+}
+
+TEST_CASE("a copy whose commit is cut exits 8, and says how to find out") {
+  const Shop shop;
+  const TestStore destination(Backend::postgres);
+  PostgresProxy proxy(destination.location());
+  proxy.cutNextCommit(Cut::afterCommit);
+  const Finished copy = runTool(shop.location(), {"copy", proxy.url()});
+  CHECK(copy.status == 8);
+  CHECK_THAT(copy.err, Catch::Contains("run `check` on it"));
+  CHECK(faultsAt(destination.location()).empty());
 }
 
 TEST_CASE("a keyed write that cannot reconnect in time is in doubt, and a later run settles it") {

@@ -69,7 +69,12 @@ TEST_CASE("Polaris's windows are found by realm and name") {
   CHECK(polaris.names({.realm = "test"}) == Lines{"test lake.trial.orders"});
   CHECK(polaris.names({.name = Name::parse("lake.sales.eu")}) ==
         Lines{"prod lake.sales.eu.visits"});
-  CHECK(polaris.names({.name = Name::parse("lake.sal")}).empty());
+  CHECK(polaris.names({.realm = "prod", .name = Name::parse("lake.sales.without_keys")}).empty());
+  CHECK_FAILS(polaris.names({.name = Name::parse("lake.sal.orders")}), notFound,
+              "lake.sal does not exist");
+  CHECK_FAILS(polaris.names({.realm = "test", .name = Name::parse("lake.sales")}), notFound,
+              "lake.sales does not exist in realm test");
+  CHECK_FAILS(polaris.names({.realm = "PROD"}), notFound, "no realm 'PROD'; it has prod, test");
 
   const PolarisQuery orders{.name = Name::parse("lake.sales.orders")};
   const WindowReport report = polaris.reports(orders).at(0);
@@ -139,7 +144,7 @@ TEST_CASE("inspect-keys reads a Polaris database") {
   CHECK(inspect({"lake.sales.orders", "--raw"}).out == kPolarisWindow + "\n");
   CHECK(inspect({"--key", kExpiredKey.toString()}).status == 0);
   CHECK(inspect({"--key", kExpiredKey.toString(), "--live"}).status == 3);
-  CHECK_THAT(inspect({"--realm", "other"}).err, Catch::Contains("by default"));
+  CHECK_THAT(inspect({"lake.sales.without_keys"}).err, Catch::Contains("by default"));
 
   polaris.add("prod", 9, 2, "damaged", 7, "IS1!");
   const Finished withDamage = inspect({});

@@ -160,7 +160,7 @@ void PostgresServer::requirePasswordOf(const std::string& role) {
   start();
 }
 
-PgBouncer::PgBouncer(const std::string& url) {
+PgBouncer::PgBouncer(const std::string& url, const std::string& settings) {
   const std::size_t port = url.rfind(':') + 1;
   const int ownPort = freePort();
   url_ = fmt::format("{}{}{}", url.substr(0, port), ownPort, url.substr(url.find('/', port)));
@@ -176,8 +176,9 @@ pool_mode = transaction
 default_pool_size = 3
 server_round_robin = 1
 server_reset_query_always = 1
+{}
 )",
-                                                std::stoi(url.substr(port)), ownPort));
+                                                std::stoi(url.substr(port)), ownPort, settings));
   process_ = std::make_unique<Process>(unprivileged({"pgbouncer", "pgbouncer.ini"}, dir_));
   awaitServer(url_);
 }

@@ -67,7 +67,8 @@ class PostgresServer {
 /// PgBouncer in transaction mode, with fewer server connections than a test has clients.
 class PgBouncer {
  public:
-  explicit PgBouncer(const std::string& url);
+  /// `settings` are more lines for its [pgbouncer] section.
+  explicit PgBouncer(const std::string& url, const std::string& settings = "");
 
   [[nodiscard]] const std::string& url() const { return url_; }
 

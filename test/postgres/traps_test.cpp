@@ -167,6 +167,30 @@ TEST_CASE("a write that waits for a lock until its timeout is busy, not in doubt
               "lock timeout");
 }
 
+TEST_CASE("a read that times out behind a table lock leaves nothing waiting on the server") {
+  const Shop shop;
+  Catalog warm(shop.location(), {.timeout = 500ms});
+  static_cast<void>(warm.show(Name()));
+  SqlClient holder(shop.location());
+  holder.run("BEGIN");
+  holder.run("LOCK TABLE idemcat.entities");
+
+  CHECK_FAILS(warm.show(Name()), busy, "lock timeout");
+  Catalog cold(shop.location(), {.timeout = 50ms});
+  CHECK_FAILS(cold.show(Name()), busy, "lock timeout");
+  CHECK_FAILS(cold.write(propertyChange(kOrders, "a")), busy, "lock timeout");
+  CHECK_FAILS(cold.check(), busy, "lock timeout");
+  CHECK(holder.blockedSessions() == 0);
+}
+
+TEST_CASE("the server's statement_timeout is not mistaken for ours") {
+  RawShop shop;
+  const auto holder = shop.having(nextVersionOf(shop.rowAt(kOrdersPath)));
+  shop.setDefault("statement_timeout = '100ms'");
+  CHECK_FAILS(Catalog(shop.location()).write(propertyChange(kOrders, "a")), busy,
+              "raise the role's statement_timeout");
+}
+
 TEST_CASE("a commit whose wait for the standby is cancelled is in doubt, and so is its replay") {
   PostgresServer server;
   stockShop(server.url());

@@ -20,7 +20,7 @@ std::string diagnostic(const PGresult* result, int field) {
 Failure failureIn(const PGresult* result) {
   const bool survives = diagnostic(result, PG_DIAG_SEVERITY_NONLOCALIZED) == "ERROR";
   return {survives ? Cause::refused : Cause::broken, diagnostic(result, PG_DIAG_MESSAGE_PRIMARY),
-          diagnostic(result, PG_DIAG_SQLSTATE)};
+          diagnostic(result, PG_DIAG_SQLSTATE), diagnostic(result, PG_DIAG_CONSTRAINT_NAME)};
 }
 
 /// Takes the code out of a verbose line, such as "FATAL:  57P03: the database is starting up".
@@ -67,7 +67,11 @@ std::optional<Failure> Connection::open(const Settings& settings, Deadline deadl
 
   for (auto state = PGRES_POLLING_WRITING; state != PGRES_POLLING_OK;) {
     if (state == PGRES_POLLING_FAILED || pq.PQstatus(handle_.get()) == CONNECTION_BAD) {
-      return breakage();
+      Failure failure = breakage();
+      if (pq.PQconnectionNeedsPassword(handle_.get()) != 0) {
+        failure.cause = Cause::noPassword;
+      }
+      return failure;
     }
     const Duration wait = nextWaitBefore(deadline);
     if (wait <= Duration::zero()) {

@@ -17,6 +17,7 @@ struct Failure {
   enum class Cause {
     refused,       ///< The server answered with an error, and ran nothing after it.
     broken,        ///< The connection ended, or never began.
+    noPassword,    ///< The server asked for a password, and there was none to give.
     silent,        ///< No answer came in time.
     unreplicated,  ///< A commit stopped waiting for its synchronous standby.
   };
@@ -25,6 +26,8 @@ struct Failure {
   std::string message;
   /// Empty unless it came from the server.
   std::string sqlState{};
+  /// The constraint or unique index that a statement broke, if any.
+  std::string constraint{};
 };
 
 struct Reply {

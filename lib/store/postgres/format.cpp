@@ -59,11 +59,11 @@ Survey survey(Session& session, Migrations migrations) {
 
 /// Begins the one transaction that may change the layout, and surveys it once that is so.
 Survey surveyAlone(Session& session, Migrations migrations) {
-  session.run(std::vector<Statement>{
-      {kBeginWriting},
-      {"SELECT set_config('lock_timeout', $1::text, true)", parameters(session.lockTimeout())},
-      // "idemcat", and a last byte that no turnstile has.
-      {"SELECT pg_advisory_xact_lock(x'6964656d636174ff'::bigint)"}});
+  session.run(
+      std::vector<Statement>{{kBeginWriting},
+                             session.limitLockWaits(),
+                             // "idemcat", and a last byte that no turnstile has.
+                             {"SELECT pg_advisory_xact_lock(x'6964656d636174ff'::bigint)"}});
   return survey(session, migrations);
 }
 

@@ -13,6 +13,7 @@
   X(PQconndefaults)                \
   X(PQconnectPoll)                 \
   X(PQconnectStartParams)          \
+  X(PQconnectionNeedsPassword)     \
   X(PQconninfoFree)                \
   X(PQconninfoParse)               \
   X(PQconsumeInput)                \

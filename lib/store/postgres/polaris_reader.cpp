@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "store/postgres/format.hpp"
 #include "store/postgres/session.hpp"
 
@@ -32,6 +33,22 @@ constexpr const char* kDeclareWindows = R"(
 // Few, since a full window is 650 KB.
 constexpr const char* kFetchWindows = "FETCH 32 FROM windows";
 
+constexpr const char* kRealms = "SELECT DISTINCT realm_id FROM polaris_schema.entities ORDER BY 1";
+
+// How many parts of a name exist, from the catalog down.
+constexpr const char* kPartsFound = R"(
+  WITH RECURSIVE walk (realm_id, id, depth) AS (
+    SELECT realm_id, id, 1 FROM polaris_schema.entities
+    WHERE ($1 OR realm_id = $2) AND parent_id = 0 AND name = $3[1]
+    UNION ALL
+    SELECT e.realm_id, e.id, depth + 1 FROM walk JOIN polaris_schema.entities e
+      ON e.realm_id = walk.realm_id AND e.parent_id = walk.id AND e.name = $3[depth + 1])
+  SELECT coalesce(max(depth), 0) FROM walk)";
+
+std::vector<Parameter> scopeOf(const PolarisQuery& query) {
+  return parameters(!query.realm, query.realm.value_or(""), Array::of(query.name.parts()));
+}
+
 Kind kindOfTypeCode(std::int64_t code) {
   constexpr std::int64_t kCatalog = 4;
   constexpr std::int64_t kNamespace = 6;
@@ -54,17 +71,44 @@ PolarisRow polarisRowIn(Fields fields) {
 
 void declareWindows(Session& session, const PolarisQuery& query) {
   try {
-    session.run(std::vector<Statement>{
-        {kBeginSnapshot},
-        // Compiling the query would take longer than running it.
-        {"SET LOCAL jit = off"},
-        {kDeclareWindows,
-         parameters(!query.realm, query.realm.value_or(""), Array::of(query.name.parts()))}});
+    session.run(std::vector<Statement>{{kBeginSnapshot},
+                                       // Compiling the query would take longer than running it.
+                                       {"SET LOCAL jit = off"},
+                                       session.limitLockWaits(),
+                                       {kDeclareWindows, scopeOf(query)}});
   } catch (const UnexpectedLayout&) {
     fail(ErrorCode::storage,
          "{} has no table polaris_schema.entities in Polaris's layout; give the URL of the "
          "database that Polaris itself uses",
          session.describe());
+  }
+}
+
+void requireRealm(Session& session, const std::string& realm) {
+  const Result result = session.run(Statement{kRealms});
+  std::string others;
+  for (int index = 0; index < result.size(); ++index) {
+    const auto each = result.row(index).next<std::string>();
+    if (each == realm) {
+      return;
+    }
+    others += (others.empty() ? "" : ", ") + each;
+  }
+  constexpr std::size_t kListBytes = 200;
+  fail(ErrorCode::notFound, "{} has no realm '{}'; {}", session.describe(), abbreviate(realm),
+       others.empty() ? "it has none at all" : "it has " + abbreviate(others, kListBytes));
+}
+
+void requireName(Session& session, const PolarisQuery& query) {
+  const std::vector<std::string>& parts = query.name.parts();
+  const auto found =
+      session.run(Statement{kPartsFound, scopeOf(query)}).row(0).next<std::int64_t>();
+  if (found < std::ssize(parts)) {
+    fail(ErrorCode::notFound,
+         "{} does not exist in {}{}; a name there is catalog.namespace.table, and without one all "
+         "keys are listed",
+         Name({parts.begin(), parts.begin() + found + 1}).toString(),
+         query.realm ? fmt::format("realm {} of ", *query.realm) : "", session.describe());
   }
 }
 
@@ -74,12 +118,16 @@ void readPolaris(const std::string& url, const PolarisQuery& query,
                  const Visitor<PolarisRow>& visit) {
   Pool pool(url);
   Session session(pool, deadlineAfter(query.timeout));
+  session.awaitConnection();
   declareWindows(session, query);
-  while (true) {
-    const Result result = session.run(Statement{kFetchWindows});
-    if (result.size() == 0) {
-      return;
-    }
+  Result result = session.run(Statement{kFetchWindows});
+  if (result.size() == 0 && query.realm) {
+    requireRealm(session, *query.realm);
+  }
+  if (result.size() == 0 && !query.name.isMetalake()) {
+    requireName(session, query);
+  }
+  for (; result.size() != 0; result = session.run(Statement{kFetchWindows})) {
     for (int index = 0; index < result.size(); ++index) {
       if (!visit(polarisRowIn(result.row(index)))) {
         return;

@@ -24,7 +24,8 @@ struct PolarisRow {
   Timestamp now{};
 };
 
-/// Visits them by realm and path, a few at a time, until `visit` returns false.
+/// Visits them by realm and path, a few at a time, until `visit` returns false. Throws `notFound`
+/// for a realm or a name that is not there.
 void readPolaris(const std::string& url, const PolarisQuery& query,
                  const Visitor<PolarisRow>& visit);
 

@@ -22,6 +22,30 @@ Duration patiencePerHost(const Target& target, Duration patience) {
                   kShortestConnect);
 }
 
+/// PgBouncer gives all its refusals this one code, and always in English.
+bool poolerSays(const Failure& failure, std::string_view words) {
+  return failure.sqlState == "08P01" && failure.message.find(words) != std::string::npos;
+}
+
+bool isStartingStoppingOrFull(const Failure& failure) {
+  return failure.sqlState.starts_with("57P") || failure.sqlState == "53300" ||
+         poolerSays(failure, "no more connections allowed");
+}
+
+/// What waiting does not mend, nor another host: all know the same roles and databases.
+bool isWrongOnEveryHost(const Failure& failure) {
+  const std::string& state = failure.sqlState;
+  const bool wrongRoleOrDatabase = state.starts_with("28") || state == "3D000" ||
+                                   state == "42501" || poolerSays(failure, "no such ") ||
+                                   poolerSays(failure, "authentication failed");
+  const bool wrongServerOption = state == "42704" || state == "22023";
+  // libpq has no codes for its own complaints.
+  const bool wrongParameter =
+      failure.message.starts_with("invalid ") || failure.message.starts_with("could not match ");
+  return failure.cause == Failure::Cause::noPassword || wrongRoleOrDatabase || wrongServerOption ||
+         wrongParameter;
+}
+
 }  // namespace
 
 Pool::Pool(std::string url) : url_(std::move(url)), description_(withoutSecrets(url_)) {}
@@ -38,7 +62,8 @@ std::unique_ptr<Connection> Pool::takeIdle() {
   return nullptr;
 }
 
-// libpq moves on from a host that refuses, but would wait for ever on one that says nothing.
+// libpq moves on from a host that is down. It stops at one that is full, and would wait for ever on
+// one that says nothing.
 std::unique_ptr<Connection> Pool::connect(Duration patience) {
   const Target target(url_);
   const std::size_t first = firstHost_;
@@ -51,22 +76,24 @@ std::unique_ptr<Connection> Pool::connect(Duration patience) {
       firstHost_ = first + tried;
       return connection;
     }
-    if (failure->cause != Failure::Cause::silent || ++tried == target.hostCount()) {
+    const bool passOver =
+        failure->cause == Failure::Cause::silent || isStartingStoppingOrFull(*failure);
+    if (!passOver || ++tried == target.hostCount()) {
       failToConnect(*failure, target.hostCount() > 1);
     }
   }
 }
 
 void Pool::failToConnect(const Failure& failure, bool severalHosts) const {
-  const std::string& state = failure.sqlState;
-  const bool startingStoppingOrFull = state.starts_with("57P") || state == "53300";
-  // Every host of a cluster knows the same roles and databases.
-  const bool wrongRoleOrDatabase = state.starts_with("28") || state == "3D000";
   const std::string cause = fmt::format("cannot connect to {}: {}", description_, failure.message);
-  if (hasConnected_ || startingStoppingOrFull || (severalHosts && !wrongRoleOrDatabase)) {
+  if (hasConnected_ || isStartingStoppingOrFull(failure) ||
+      (severalHosts && !isWrongOnEveryHost(failure))) {
     throw ConnectionLost(cause + "; try again once the server takes connections");
   }
-  fail(ErrorCode::storage, "{}; check the URL, and that the server is running", cause);
+  fail(ErrorCode::storage, "{}; {}", cause,
+       failure.cause == Failure::Cause::noPassword ? "put the password in ~/.pgpass or PGPASSWORD"
+       : isWrongOnEveryHost(failure) ? "check the URL, the password and the role's rights"
+                                     : "check the URL, and that the server is running");
 }
 
 void Pool::giveBack(std::unique_ptr<Connection> connection) {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <thread>
 
 #include "base/fail.hpp"
+#include "base/jitter.hpp"
 
 namespace idemcat::store::postgres {
 namespace {
@@ -14,11 +16,15 @@ constexpr Duration kGrace = std::chrono::seconds{1};
 
 // SQLSTATEs, by what we make of them.
 constexpr std::array kLostRace{"40001", "40P01", "23505"};
-constexpr std::array kTimedOut{"55P03", "57014"};
 constexpr std::array kOtherLayout{"3F000", "42P01", "42703", "42883", "IC001"};
 constexpr std::array kCorrupt{"XX001", "XX002"};
+constexpr std::string_view kLockTimedOut = "55P03";
+constexpr std::string_view kCancelled = "57014";
 constexpr std::string_view kReadOnly = "25006";
 constexpr std::string_view kNotPermitted = "42501";
+
+/// No race can break these keys, since a sequence hands out each id once.
+constexpr std::array kKeysOfDrawnIds{"entities_pkey", "requests_pkey", "versions_pkey"};
 
 Duration timeLeftUntil(Deadline deadline) {
   return std::max(std::chrono::ceil<Duration>(deadline - Deadline::clock::now()), Duration::zero());
@@ -42,14 +48,33 @@ Session::Session(Pool& pool, Deadline deadline)
     : pool_(pool), deadline_(deadline), patience_(timeLeftUntil(deadline)) {}
 
 Connection& Session::connection() {
+  return borrow(patience_);
+}
+
+Connection& Session::borrow(Duration patience) {
   if (!connection_) {
     connection_ = pool_.takeIdle();
     inherited_ = connection_ != nullptr;
   }
   if (!connection_) {
-    connection_ = pool_.connect(patience_);
+    connection_ = pool_.connect(patience);
   }
   return *connection_;
+}
+
+void Session::awaitConnection() {
+  constexpr Duration kPause{100};
+  while (true) {
+    try {
+      borrow(timeLeftUntil(deadline_));
+      return;
+    } catch (const ConnectionLost&) {
+      if (timeLeftUntil(deadline_) == Duration::zero()) {
+        throw;
+      }
+    }
+    std::this_thread::sleep_until(std::min(Deadline::clock::now() + jittered(kPause), deadline_));
+  }
 }
 
 std::int64_t Session::lockTimeout() const {
@@ -57,6 +82,10 @@ std::int64_t Session::lockTimeout() const {
   const Duration wait = std::max(timeLeftUntil(deadline_), std::min(patience_, kGrace));
   // To the server, 0 means no limit.
   return std::clamp<std::int64_t>(wait.count(), 1, std::numeric_limits<std::int32_t>::max());
+}
+
+Statement Session::limitLockWaits() const {
+  return {"SELECT set_config('lock_timeout', $1::text, true)", parameters(lockTimeout()), true};
 }
 
 Result Session::roundTrip(std::span<const Statement> statements, bool commits) {
@@ -81,10 +110,22 @@ void Session::failOnRefusal(const Failure& failure) {
     return std::ranges::count(states, failure.sqlState) != 0;
   };
   const std::string cause = fmt::format("{}: {}", describe(), failure.message);
+  if (std::ranges::count(kKeysOfDrawnIds, failure.constraint) != 0) {
+    fail(ErrorCode::damaged,
+         "{} drew an id that is in use ({}); `idemcat check` names the sequence that is behind, "
+         "and how to move it on",
+         describe(), failure.message);
+  }
   if (among(kLostRace)) {
     throw OptimisticLockConflict(fmt::format("another writer came first: {}", failure.message));
   }
-  if (among(kTimedOut)) {
+  if (failure.sqlState == kCancelled) {
+    fail(ErrorCode::busy,
+         "{}; try again, or raise the role's statement_timeout on the server, which --timeout does "
+         "not override",
+         cause);
+  }
+  if (failure.sqlState == kLockTimedOut) {
     fail(ErrorCode::busy, "{} is busy: {}; try again, or allow a longer timeout", describe(),
          failure.message);
   }
@@ -97,8 +138,11 @@ void Session::failOnRefusal(const Failure& failure) {
   if (failure.sqlState == kReadOnly) {
     // After a failover, a new connection may lead to the new primary.
     connection_->close();
-    const std::string message = fmt::format("{} is read-only; write to the primary", describe());
-    if (pool_.leaveHost() || inherited_) {
+    const bool severalHosts = pool_.leaveHost();
+    const std::string message = fmt::format(
+        "{} is read-only; write to the primary{}", describe(),
+        severalHosts ? ", which target_session_attrs=read-write picks from the hosts" : "");
+    if (severalHosts || inherited_) {
       throw ConnectionLost(message);
     }
     throw Error(ErrorCode::storage, message);

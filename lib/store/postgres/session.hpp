@@ -30,8 +30,12 @@ class Session {
   [[nodiscard]] bool inTransaction() const { return connection_ && connection_->inTransaction(); }
   /// Borrows or opens one if need be.
   Connection& connection();
+  /// Like connection(), but tries until the deadline: for work that its caller cannot start again.
+  void awaitConnection();
   /// What to make of the server's `lock_timeout`, in milliseconds.
   [[nodiscard]] std::int64_t lockTimeout() const;
+  /// Sets that until the end of the transaction or, outside one, of the round trip.
+  [[nodiscard]] Statement limitLockWaits() const;
 
   /// One round trip. Gives the rows of the last statement that has any.
   Result run(std::span<const Statement> statements) { return roundTrip(statements, false); }
@@ -43,6 +47,7 @@ class Session {
   void release() noexcept;
 
  private:
+  Connection& borrow(Duration patience);
   Result roundTrip(std::span<const Statement> statements, bool commits);
   [[noreturn]] void failOnRefusal(const Failure& failure);
   [[noreturn]] void failOnInterruption(const Failure& failure, bool commits) const;

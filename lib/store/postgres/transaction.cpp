@@ -4,28 +4,31 @@
 
 #include <fmt/core.h>
 
+#include "base/fail.hpp"
 #include "store/postgres/format.hpp"
 #include "store/postgres/reads.hpp"
 
 namespace idemcat::store::postgres {
 namespace {
 
+// A sequence that was reset says too little.
 constexpr const char* kNextIds = R"(
-  SELECT e.last_value + e.is_called::int, r.last_value + r.is_called::int
+  SELECT greatest(e.last_value + e.is_called::int, (SELECT max(id) + 1 FROM idemcat.entities)),
+         greatest(r.last_value + r.is_called::int, (SELECT max(id) + 1 FROM idemcat.requests))
   FROM idemcat.entity_ids e, idemcat.request_ids r)";
 
-// What a restore by hand can lose. A sequence that the role may not read passes.
+// What a restore by hand can lose.
 constexpr const char* kFaults = R"(
   SELECT format('the unique index %s is missing or invalid', name)
   FROM unnest('{entities_pkey,live_names,requests_pkey,versions_pkey,key_claims_pkey}'::text[]) name
   WHERE NOT EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass('idemcat.' || name)
                                            AND indisunique AND indisvalid)
   UNION ALL
-  SELECT format('the sequence %s is behind the id %s, which is in use', sequencename, highest)
-  FROM pg_sequences JOIN (VALUES ('entity_ids', (SELECT max(id) FROM idemcat.entities)),
-                                 ('request_ids', (SELECT max(id) FROM idemcat.requests))
-                         ) used (sequencename, highest) USING (sequencename)
-  WHERE schemaname = 'idemcat' AND last_value < highest)";
+  SELECT format('the sequence %1$s is behind the id %2$s, which is in use; with the writers '
+                'stopped, run SELECT setval(''idemcat.%1$s'', %2$s)', name, highest)
+  FROM (VALUES ('entity_ids', (SELECT max(id) FROM idemcat.entities)),
+               ('request_ids', (SELECT max(id) FROM idemcat.requests))) used (name, highest)
+  WHERE idemcat.next_id(name) <= highest)";
 
 }  // namespace
 
@@ -33,7 +36,9 @@ Transaction::Transaction(Pool& pool, Mode mode, Deadline deadline)
     : mode_(mode), session_(pool, deadline) {}
 
 bool Transaction::create() {
-  return createTables(session_);
+  session_.awaitConnection();
+  creates_ = createTables(session_);
+  return creates_;
 }
 
 Snapshot Transaction::read(const ReadSet& set) {
@@ -127,12 +132,24 @@ void Transaction::commit() {
   if (!writes_.empty() || session_.inTransaction()) {
     std::vector<Statement> statements = opening();
     statements.push_back({"COMMIT"});
-    send(statements, mode_ != Mode::snapshot);
+    try {
+      send(statements, mode_ != Mode::snapshot);
+    } catch (const Error& error) {
+      if (creates_ && error.code() == ErrorCode::outcomeUnknown) {
+        fail(error.code(),
+             "{}; the new catalog appears whole or not at all, so run `check` on it to see which",
+             error.what());
+      }
+      throw;
+    }
   }
   session_.release();
 }
 
 std::vector<Statement> Transaction::opening() {
+  if (mode_ == Mode::snapshot) {
+    session_.awaitConnection();
+  }
   const bool begun = session_.inTransaction();
   const bool writes =
       mode_ == Mode::locking || !writes_.empty() || (begun && mode_ != Mode::snapshot);
@@ -144,8 +161,12 @@ std::vector<Statement> Transaction::opening() {
   if (writes) {
     statements.push_back(
         call("prepare_to_write", parameters(currentFormat(), session_.lockTimeout())));
-  } else if (unchecked) {
-    statements.push_back(call("require_format", parameters(currentFormat())));
+  } else if (!begun) {
+    // Without a limit, the server would go on waiting for a table long after we had hung up.
+    statements.push_back(session_.limitLockWaits());
+    if (unchecked) {
+      statements.push_back(call("require_format", parameters(currentFormat())));
+    }
   }
   writes_.moveTo(statements);
   return statements;

@@ -45,6 +45,7 @@ class Transaction final : public Txn {
   Mode mode_;
   Session session_;
   WriteQueue writes_;
+  bool creates_ = false;
   /// Drawn by the last read, and not handed out yet.
   std::optional<RequestId> spareRequestId_;
 };
