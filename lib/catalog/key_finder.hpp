@@ -23,7 +23,7 @@ class KeyFinder {
   explicit KeyFinder(Workspace& workspace) : workspace_(workspace) {}
 
   /// Looks where the key's claim points, and at `likely`, in case the claim is lost.
-  /// Throws `damaged` if the answer is in a window that cannot be read.
+  /// Throws `damaged` if the answer is in a window that cannot be read, or has lost the key.
   std::optional<LiveKey> find(const Key& key, Node* likely);
 
   /// For a key that is not live: a warning if the journal knows it.
@@ -36,6 +36,7 @@ class KeyFinder {
     std::unordered_set<Key> liveKeys;
   };
 
+  void requireNotLost(const store::KeyRecord& record, Node& carrier);
   bool isLiveIn(Node& node, const Key& key);
 
   Workspace& workspace_;

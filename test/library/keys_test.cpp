@@ -109,8 +109,8 @@ TEST_CASE_METHOD(Fixture, "the window alone says whether a key is live") {
     fillWindow(*this, 3);
     CHECK(catalog.write(setting("c.s.t", "b"), keyed("fill/1")).outcome == Outcome::replayed);
   }
-  SECTION("against its claim") {
-    fillWindow(*this, 0);
+  SECTION("against the expiry in its claim") {
+    plantWindow("t", encodeWindow({{Key::fromText("k"), kStart}}));
     CHECK(catalog.write(setting("c.s.t", "b"), keyed("k")).outcome == Outcome::applied);
   }
 }
