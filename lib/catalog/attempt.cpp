@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "catalog/entity_view.hpp"
 #include "catalog/results.hpp"
 
@@ -16,6 +17,13 @@ bool isVerdict(const Error& error) {
   return code == ErrorCode::invalid || code == ErrorCode::notFound ||
          code == ErrorCode::alreadyExists || code == ErrorCode::notEmpty ||
          code == ErrorCode::versionConflict;
+}
+
+/// A request that was run again too late fails for a reason that seems to make no sense.
+void blameExpiry(Error& error, const Key& key) {
+  if (isVerdict(error)) {
+    error.addContext(fmt::format("key {} has expired, so this is no replay", key.toString()));
+  }
 }
 
 }  // namespace
@@ -60,6 +68,9 @@ void Attempt::answerAll() {
       answers_.push_back(answer(index));
     } catch (Error& error) {
       error.addContext(batch_.steps[index].origin);
+      if (batch_.planKey && keyFinder_.warnIfExpired(*batch_.planKey)) {
+        blameExpiry(error, *batch_.planKey);
+      }
       throw;
     }
     if (batch_.options.onProgress) {
@@ -69,9 +80,7 @@ void Attempt::answerAll() {
   if (batch_.planKey) {
     recordPlan();
   }
-  if (batch_.form == Batch::Form::plan) {
-    requirePlanCanFit();
-  }
+  requireKeysCanFit();
 }
 
 Attempt::Answer Attempt::answer(std::size_t index) {
@@ -91,8 +100,8 @@ Attempt::Answer Attempt::answer(std::size_t index) {
     stepByKey_.emplace(*key, index);
     return answer;
   } catch (Error& error) {
-    if (warning && isVerdict(error)) {
-      error.addContext(fmt::format("key {} has expired, so this is no replay", key->toString()));
+    if (warning) {
+      blameExpiry(error, *key);
     }
     throw;
   }
@@ -118,8 +127,9 @@ std::optional<Attempt::Answer> Attempt::replay(std::size_t index, const Key& key
   }
   if (live->record == nullptr) {
     const std::string warning = fmt::format(
-        "key {} is live, but the journal lacks its request, so this one is taken to be the same",
-        key.toString());
+        "key {} is live on {}, but the journal lacks its request, so this one is taken to be the "
+        "same",
+        key.toString(), label(live->carrier.ref()));
     return Answer{
         {.outcome = Outcome::replayed, .warnings = {warning}}, &live->carrier, &live->carrier};
   }
@@ -218,7 +228,7 @@ void Attempt::recordPlan() {
                  {.carrier = first != nullptr ? first : &workspace_.require({batch_.metalake})});
 }
 
-void Attempt::requirePlanCanFit() {
+void Attempt::requireKeysCanFit() {
   for (Node& node : workspace_.nodes()) {
     if (node.newKeys.empty()) {
       continue;
@@ -228,9 +238,10 @@ void Attempt::requirePlanCanFit() {
                               [](const WindowEntry& old) { return old.expiry >= kEndOfTime; }));
     if (permanent + node.newKeys.size() > kMaxLiveKeys) {
       fail(ErrorCode::invalid,
-           "the plan can never fit: it puts {} keys on {}, which has {} that never expire and room "
-           "for {} in all; merge steps, or use one key for the whole plan",
-           node.newKeys.size(), label(node.ref()), permanent, kMaxLiveKeys);
+           "{} can never fit on {}, which has {} that never expire and room for {} in all; {}",
+           counted(node.newKeys.size(), "more key"), label(node.ref()), permanent, kMaxLiveKeys,
+           permanent < kMaxLiveKeys ? "merge steps, or use one key for the whole plan"
+                                    : "write to it without a key, guarded by --if-version");
     }
   }
 }
@@ -259,14 +270,16 @@ std::vector<WriteResult> Attempt::results(const Committer& committer) {
             std::make_shared<Entity>(currentEntity(*answer.target, batch_.options.withMetadata));
       }
       result.entity = entity;
-      // In a plan it is the later steps that rename and drop, which is no news.
-      if (result.outcome == Outcome::replayed && answers_.size() == 1) {
-        warnOfLaterFate(result, step.request, batch_.metalake, *answer.target);
-      }
     }
     if (const std::string* warning = committer.warningAbout(answer.carrier);
         warning != nullptr && warnedAbout.insert(answer.carrier).second) {
       result.warnings.push_back(*warning);
+    }
+  }
+  FateTeller fates(batch_.metalake);
+  for (std::size_t index = answers_.size(); index-- > 0;) {
+    if (const Node* target = answers_[index].target) {
+      fates.tell(finished[index], batch_.steps[index].request, *target);
     }
   }
   return finished;

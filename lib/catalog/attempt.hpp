@@ -36,7 +36,7 @@ class Attempt {
   void answerAll();
   bool replayPlan();
   void recordPlan();
-  void requirePlanCanFit();
+  void requireKeysCanFit();
   Answer answer(std::size_t index);
   std::optional<Answer> replay(std::size_t index, const Key& key);
   Answer replayed(Node& carrier, const std::optional<Target>& target);

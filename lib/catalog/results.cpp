@@ -6,19 +6,7 @@
 #include "catalog/rules.hpp"
 
 namespace idemcat::catalog {
-
-Entity currentEntity(const Node& node, bool withMetadata) {
-  if (!node.table || !node.contentChanged) {
-    return entityOf(node.row, node.ref(), withMetadata);
-  }
-  Entity entity = bareEntity(node.row, node.ref());
-  entity.properties = *node.properties;
-  entity.table = node.table->info();
-  if (withMetadata) {
-    entity.table->metadata = node.table->metadata(entity.properties);
-  }
-  return entity;
-}
+namespace {
 
 void warnOfLaterFate(WriteResult& result, const Request& request, const std::string& metalake,
                      const Node& target) {
@@ -38,6 +26,45 @@ void warnOfLaterFate(WriteResult& result, const Request& request, const std::str
     result.warnings.push_back(
         fmt::format("{} has since been {}", name, leftDropped ? "restored" : "dropped"));
   }
+}
+
+}  // namespace
+
+Entity currentEntity(const Node& node, bool withMetadata) {
+  if (!node.table || !node.contentChanged) {
+    return entityOf(node.row, node.ref(), withMetadata);
+  }
+  Entity entity = bareEntity(node.row, node.ref());
+  entity.properties = *node.properties;
+  entity.table = node.table->info();
+  if (withMetadata) {
+    entity.table->metadata = node.table->metadata(entity.properties);
+  }
+  return entity;
+}
+
+void FateTeller::tell(WriteResult& result, const Request& request, const Node& target) {
+  // Without a version, the target is only where the key was found.
+  if (result.outcome == Outcome::replayed && result.version && !isExplained(target)) {
+    warnOfLaterFate(result, request, metalake_, target);
+  }
+  targets_.insert(&target);
+  if (std::holds_alternative<Rename>(request.operation) ||
+      std::holds_alternative<Drop>(request.operation) ||
+      std::holds_alternative<Undrop>(request.operation)) {
+    moved_.insert(&target);
+  }
+}
+
+bool FateTeller::isExplained(const Node& target) const {
+  const Node* above = target.parent;
+  for (int depth = 0; above != nullptr && depth < store::kMaxDepth; ++depth) {
+    if (moved_.contains(above)) {
+      return true;
+    }
+    above = above->parent;
+  }
+  return targets_.contains(&target);
 }
 
 }  // namespace idemcat::catalog

@@ -1,16 +1,32 @@
 #pragma once
 
-// The parts of a WriteResult that describe its entity as it now stands.
+#include <string>
+#include <unordered_set>
+#include <utility>
 
 #include "catalog/node.hpp"
+#include "idemcat/request.hpp"
 
 namespace idemcat::catalog {
 
-/// From the parts that the attempt has decoded, where it has. `withMetadata` needs the whole row.
+/// The entity as the attempt leaves it.
 Entity currentEntity(const Node& node, bool withMetadata);
 
-/// Adds a warning to a replay whose `target` is no longer where `request` left it.
-void warnOfLaterFate(WriteResult& result, const Request& request, const std::string& metalake,
-                     const Node& target);
+/// Warns where a replayed step's target has since been renamed, dropped or restored, unless a
+/// later step of the same batch did that. It takes the steps from the last to the first.
+class FateTeller {
+ public:
+  explicit FateTeller(std::string metalake) : metalake_(std::move(metalake)) {}
+
+  void tell(WriteResult& result, const Request& request, const Node& target);
+
+ private:
+  [[nodiscard]] bool isExplained(const Node& target) const;
+
+  std::string metalake_;
+  /// The targets of the later steps, and of those among them that take their children along.
+  std::unordered_set<const Node*> targets_;
+  std::unordered_set<const Node*> moved_;
+};
 
 }  // namespace idemcat::catalog

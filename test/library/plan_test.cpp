@@ -96,6 +96,40 @@ TEST_CASE_METHOD(Fixture, "a plan's own key covers all of its steps, and takes n
   CHECK(faults().empty());
 }
 
+TEST_CASE_METHOD(Fixture, "a replayed plan warns of what others did, not of what it did itself") {
+  std::vector<Step> steps{{create(Kind::table, "c.s.u")},
+                          {setting("c.s.u", "a")},
+                          {create(Kind::table, "c.old.v")},
+                          {renaming("c.old", "c.new")}};
+  for (Step& step : steps) {
+    step.key = Key::fromText(step.request.toJson());
+  }
+  const auto warnings = [&] {
+    Texts all;
+    for (const WriteResult& result : catalog.apply(steps)) {
+      all.insert(all.end(), result.warnings.begin(), result.warnings.end());
+    }
+    return all;
+  };
+  catalog.apply(steps);
+  CHECK(warnings().empty());
+
+  catalog.write(dropping("c.s.u"));
+  CHECK(warnings() == Texts{"c.s.u has since been dropped"});
+}
+
+TEST_CASE_METHOD(Fixture, "a plan that fails because its key has expired says so") {
+  const Step steps[] = {{create(Kind::table, "c.s.u")}};
+  catalog.apply(steps, keyed("plan", 1h));
+  advance(1h);
+  CHECK_FAILS(catalog.apply(steps, keyed("plan")), alreadyExists, "has expired");
+}
+
+TEST_CASE_METHOD(Fixture, "a window full of keys that never expire asks for no retry") {
+  catalog.apply(keyedAlters(kMaxLiveKeys, kForever));
+  CHECK_FAILS(catalog.write(setting("c.s.t", "a"), keyed("k")), invalid, "1 more key can never");
+}
+
 TEST_CASE_METHOD(Fixture, "a plan that could never fit a window is bad input") {
   CHECK_FAILS(catalog.apply(keyedAlters(kMaxLiveKeys + 1, 1h)), invalid, "never fit");
 
