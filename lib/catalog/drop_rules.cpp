@@ -37,11 +37,14 @@ Node& droppedNamesake(const Context& context, Node& parent, std::optional<Entity
   std::vector<Node*> namesakes = context.workspace.droppedChildren(parent, context.path.back());
   std::erase_if(namesakes, [&](const Node* node) { return id && node->row.id != *id; });
   if (namesakes.empty()) {
-    fail(ErrorCode::notFound,
-         "there is no dropped {}{} to restore; see what there is with `list --dropped`",
-         displayName(context.path), id ? fmt::format(" with id {}", toInt(*id)) : "");
+    const bool isLive = context.workspace.liveChild(parent, context.path.back()) != nullptr;
+    fail(ErrorCode::notFound, "there is no dropped {}{} to restore; {}", displayName(context.path),
+         id ? fmt::format(" with id {}", toInt(*id)) : "",
+         isLive && !id ? "it is live"
+                       : "see what there is with `list --dropped -r`, and if it lies below a "
+                         "dropped parent, restore that");
   }
-  return *std::ranges::max(namesakes, {}, [](const Node* node) { return node->row.droppedBy; });
+  return *std::ranges::max(namesakes, droppedBefore, &Node::row);
 }
 
 }  // namespace

@@ -101,6 +101,11 @@ bool mayContain(Kind parent, Kind child) {
   return false;
 }
 
+bool droppedBefore(const EntityRow& a, const EntityRow& b) {
+  return a.droppedBy && b.droppedBy ? a.droppedBy < b.droppedBy
+                                    : std::pair(a.deletedAt, a.id) < std::pair(b.deletedAt, b.id);
+}
+
 Family::Family(std::vector<EntityRow> rows) {
   for (EntityRow& row : rows) {
     const EntityId id = row.id;

@@ -30,6 +30,9 @@ Entity entityOf(const store::EntityRow& row, const EntityRef& ref, bool withMeta
 /// Whether the tree has room for a `child` directly below a `parent`.
 bool mayContain(Kind parent, Kind child);
 
+/// By the order of the drops or, for one that is past restoring and so has no place in it, by time.
+bool droppedBefore(const store::EntityRow& a, const store::EntityRow& b);
+
 /// The entities of a snapshot, by id.
 class Family {
  public:

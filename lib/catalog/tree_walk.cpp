@@ -103,7 +103,7 @@ Located pickNamesake(Engine& engine, const store::Path& path, std::optional<Enti
     fail(ErrorCode::notFound, "nothing named {} has the id {}; see the ids with `list --dropped`",
          displayName(path), toInt(*id));
   }
-  return std::ranges::max(all, {}, [](const Located& entity) { return entity.row.droppedBy; });
+  return std::ranges::max(all, droppedBefore, &Located::row);
 }
 
 std::optional<Located> reread(Engine& engine, const Located& entity, Detail detail) {

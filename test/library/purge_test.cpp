@@ -47,6 +47,17 @@ TEST_CASE_METHOD(Fixture, "purging the dropped spares live keys, damage, and the
   CHECK(faults() == Texts{"bad_window"});
 }
 
+TEST_CASE_METHOD(Fixture, "undrop takes no older namesake for one that is past restoring") {
+  const EntityId older = catalog.write(cascading("c.s"), keyed("older", kForever)).entity->id;
+  catalog.write(create(Kind::table, "c.s.u"));
+  catalog.write(cascading("c.s"), keyed("newer", kForever));
+  store.sql(fmt::format("UPDATE entities SET dropped_by = NULL WHERE id > {}", toInt(older) + 1));
+
+  CHECK_FAILS(catalog.write(undropping("c.s")), notFound, "past restoring");
+  CHECK(history("c.s").back().key == Key::fromText("newer"));
+  CHECK(catalog.write({Undrop{Name::parse("c.s"), older}}).sideEffects.size() == 1);
+}
+
 TEST_CASE_METHOD(Fixture, "a purge cut short leaves no half tree to undrop, and can be finished") {
   std::vector<Step> steps;
   for (int i = 0; i < 600; ++i) {
