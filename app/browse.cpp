@@ -141,7 +141,9 @@ void runList(const Arguments& arguments, Console& console) {
 
 void runHistory(const Arguments& arguments, Console& console) {
   JsonStream array(console);
+  bool any = false;
   const auto print = [&](const HistoryEntry& entry) {
+    any = true;
     if (console.json()) {
       JsonObject json;
       addHistoryFields(json, &entry);
@@ -161,6 +163,8 @@ void runHistory(const Arguments& arguments, Console& console) {
   openCatalog(arguments, console).history(nameFrom(arguments), idFrom(arguments, "id"), print);
   if (console.json()) {
     array.finish();
+  } else if (!any) {
+    console.note("its history is empty, as `purge --history` leaves it");
   }
 }
 

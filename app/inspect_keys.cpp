@@ -120,6 +120,8 @@ class Inspection {
     } else if (const auto found = catalog.findKey(*key_, {at_}); found) {
       requireInScope(found->entity);
       visit(*found);
+    } else if (arguments_.has("NAME")) {  // A window pasted from elsewhere has no claims yet.
+      catalog.inspectKeys(name_, {at_, false}, visit);
     }
   }
 

@@ -158,6 +158,9 @@ void runCheck(const Arguments& arguments, Console& console) {
 }
 
 void runCopy(const Arguments& arguments, Console& console) {
+  if (arguments.operand("DEST") == "-") {
+    fail(ErrorCode::invalid, "a store cannot go to standard output; name a file or a URL");
+  }
   const CopyReport report = openCatalog(arguments, console).copyTo(arguments.operand("DEST"));
   console.markCommitted();
   if (console.json()) {

@@ -14,6 +14,7 @@
 #include "catalog/entity_view.hpp"
 #include "catalog/repair.hpp"
 #include "catalog/stored_window.hpp"
+#include "model/json.hpp"
 #include "model/properties.hpp"
 #include "model/table.hpp"
 
@@ -48,6 +49,7 @@ class Checker {
         checkEntity(*row);
       }
       checkClaimsBefore(std::nullopt);
+      checkCounters();
     } catch (const Error& error) {
       if (error.code() != ErrorCode::damaged) {
         throw;
@@ -63,6 +65,11 @@ class Checker {
     std::optional<Kind> kind;
     bool dropped = false;
     bool reachesRoot = false;
+  };
+  /// What an entity's part of the journal says of its window.
+  struct Past {
+    Timestamp lastWrite = Timestamp::min();
+    std::unordered_map<Key, store::RequestId> requestOfLiveKey;
   };
   static constexpr std::size_t kParentsRemembered = 100'000;
 
@@ -84,6 +91,7 @@ class Checker {
 
   void checkEntity(const EntityRow& row) {
     ++report_.entities;
+    lastEntity_ = row.id;
     checkPlace(row);
     checkContent(row);
     checkKeys(row, checkVersions(row));
@@ -157,9 +165,8 @@ class Checker {
     }
   }
 
-  /// Gives the time of the entity's last write.
-  Timestamp checkVersions(const EntityRow& row) {
-    Timestamp lastWrite = Timestamp::min();
+  Past checkVersions(const EntityRow& row) {
+    Past past;
     std::int64_t reached = toInt(row.purgedThrough);
     const auto reach = [&](std::int64_t version) {
       if (version > reached + 1) {
@@ -173,7 +180,7 @@ class Checker {
     while (journal_.peek() != nullptr && journal_.peek()->version.entity <= row.id) {
       if (const auto entry = journal_.next(); entry->version.entity == row.id && entry->request) {
         reach(toInt(entry->version.version));
-        lastWrite = std::max(lastWrite, entry->request->time);
+        checkRecord(*entry, past);
       }
     }
     if (reached > toInt(row.version)) {
@@ -182,14 +189,29 @@ class Checker {
     } else if (reached < toInt(row.version)) {
       reach(toInt(row.version) + 1);
     }
-    return lastWrite;
+    return past;
   }
 
-  void checkKeys(const EntityRow& row, Timestamp lastWrite) {
-    std::map<Key, Timestamp> claimed;
+  void checkRecord(const store::JournalRow& entry, Past& past) {
+    const store::RequestRow& request = *entry.request;
+    lastRequest_ = std::max(lastRequest_, request.id);
+    past.lastWrite = std::max(past.lastWrite, request.time);
+    const bool isCarrier = request.carrier == entry.version.entity;
+    if (isCarrier && request.key && request.expiry > now_) {
+      past.requestOfLiveKey[*request.key] = request.id;
+    }
+    if ((isCarrier && !model::Json::accept(request.request)) ||
+        !model::Json::accept(entry.version.differences)) {
+      note("bad_row", fmt::format("the journal's record of version {} is unreadable",
+                                  toInt(entry.version.version)));
+    }
+  }
+
+  void checkKeys(const EntityRow& row, const Past& past) {
+    std::map<Key, store::ClaimRow> claimed;
     while (claims_.peek() != nullptr && claims_.peek()->entity == row.id) {
       const auto claim = claims_.next();
-      claimed.emplace(claim->key, claim->expiry);
+      claimed.emplace(claim->key, *claim);
     }
     const DecodedWindow window = readWindow(*row.internalProperties);
     if (window.damage) {
@@ -204,7 +226,11 @@ class Checker {
     std::vector<Key> unclaimed;
     for (const WindowEntry& entry : window.entries) {
       const auto claim = claimed.find(entry.key);
-      if (claim != claimed.end() && claim->second == entry.expiry) {
+      if (claim != claimed.end() && claim->second.expiry == entry.expiry) {
+        if (const auto request = past.requestOfLiveKey.find(entry.key);
+            request != past.requestOfLiveKey.end() && claim->second.request != request->second) {
+          unclaimed.push_back(entry.key);
+        }
         claimed.erase(claim);
       } else if (entry.isLive(now_)) {
         unclaimed.push_back(entry.key);
@@ -214,8 +240,9 @@ class Checker {
       discountClaimedElsewhere(unclaimed, row.id);
     }
     // A write drops the keys that have expired by its own clock, which may have run ahead of ours.
-    std::erase_if(claimed,
-                  [&](const auto& claim) { return claim.second <= std::max(now_, lastWrite); });
+    std::erase_if(claimed, [&](const auto& claim) {
+      return claim.second.expiry <= std::max(now_, past.lastWrite);
+    });
     if (!unclaimed.empty()) {
       note("missing_claim",
            fmt::format("its window holds {} that no claim agrees with, such as {}",
@@ -252,6 +279,17 @@ class Checker {
     }
   }
 
+  void checkCounters() {
+    if (const store::SetNextIds next = snapshot_.nextIds();
+        next.entity <= lastEntity_ || next.request <= lastRequest_) {
+      tell({.kind = "integrity",
+            .message = fmt::format(
+                "the id counters stand at entity {} and request {}, but the ids in use go on to {} "
+                "and {}; `idemcat copy` makes a store with counters beyond them",
+                toInt(next.entity), toInt(next.request), toInt(lastEntity_), toInt(lastRequest_))});
+    }
+  }
+
   Engine& engine_;
   store::Txn& snapshot_;
   const CheckOptions& options_;
@@ -259,6 +297,8 @@ class Checker {
   Cursor<store::Txn, store::JournalScan> journal_;
   Cursor<store::Txn, store::ClaimScan> claims_;
   Timestamp now_;
+  EntityId lastEntity_{};
+  store::RequestId lastRequest_{};
   CheckReport report_;
   /// Of the entity at hand.
   std::vector<Fault> faults_;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -27,6 +28,12 @@ std::size_t copyRows(store::Txn& source, store::Txn& destination, Query query,
   return count;
 }
 
+/// A counter that was reset by hand must not hand out an id again.
+template <typename Id>
+void keepAbove(Id& counter, Id used) {
+  counter = std::max(counter, Id{toInt(used) + 1});
+}
+
 }  // namespace
 }  // namespace catalog
 
@@ -35,7 +42,7 @@ CopyReport Catalog::copyTo(const std::string& destination) const {
   const std::unique_ptr<store::Txn> from =
       engine_->store().begin(store::Mode::snapshot, engine_->deadline());
   // Read first, so that a source that cannot be read leaves no destination behind.
-  const store::SetNextIds nextIds = from->nextIds();
+  store::SetNextIds nextIds = from->nextIds();
   // The tables are made in the transaction that fills them: a copy cut short is no catalog.
   const std::unique_ptr<store::Txn> to = target->create(engine_->deadline());
   if (!to) {
@@ -43,12 +50,15 @@ CopyReport Catalog::copyTo(const std::string& destination) const {
          target->describe());
   }
   CopyReport report;
-  report.entities = catalog::copyRows(*from, *to, store::EntityScan{}, [](store::EntityRow row) {
+  report.entities = catalog::copyRows(*from, *to, store::EntityScan{}, [&](store::EntityRow row) {
+    catalog::keepAbove(nextIds.entity, row.id);
     return store::InsertEntity{std::move(row)};
   });
   report.journalRecords =
-      catalog::copyRows(*from, *to, store::RequestScan{},
-                        [](store::RequestRow row) { return store::RecordRequest{std::move(row)}; });
+      catalog::copyRows(*from, *to, store::RequestScan{}, [&](store::RequestRow row) {
+        catalog::keepAbove(nextIds.request, row.id);
+        return store::RecordRequest{std::move(row)};
+      });
   catalog::copyRows(*from, *to, store::JournalScan{}, [](store::JournalRow row) {
     return store::RecordVersion{std::move(row.version)};
   });

@@ -1,6 +1,7 @@
 // inspect-keys, and check on the windows that it shows.
 
 #include "cli/shop.hpp"
+#include "idemcat/window.hpp"
 
 namespace idemcat::test {
 
@@ -53,7 +54,13 @@ TEST_CASE_METHOD(Shop, "the journal answers for a key until its history is purge
 
   ok({"purge", "--history", "0s", "--yes"});
   fails({"inspect-keys", "--key-from", "demo"}, 3, "no proof");
+  fails({"history", kOrders}, 0, "history is empty");
   ok({"check"});
+}
+
+TEST_CASE_METHOD(Shop, "under a name, a key is found in a window that no claim points to") {
+  plantWindow("orders", encodeWindow({{Key::parse(kDemoKey), kEndOfTime}}));
+  ok({"inspect-keys", "shop", "--key", kDemoKey, "--live"});
 }
 
 TEST_CASE_METHOD(Shop, "a damaged window is named, and after a repair its requests replay") {

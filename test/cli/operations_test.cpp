@@ -15,6 +15,7 @@ TEST_CASE_METHOD(Shop, "undrop restores what one drop took, and no more") {
   CHECK(versionOf() == 3);
   CHECK(each(json({"list", "-r", "--dropped"}), "name") == Json{"shop.sales.earlier"});
   fails({"undrop", "shop.never"}, 3, "list --dropped");
+  fails({"undrop", kOrders}, 3, "it is live");
 }
 
 TEST_CASE_METHOD(Shop, "undrop takes the newest namesake unless given an id") {
@@ -78,6 +79,7 @@ TEST_CASE_METHOD(Shop, "copy never overwrites a file") {
   writeFile(store().dir() / "notes.txt", "keep me");
   fails({"copy", "notes.txt"}, 1, "notes.txt");
   CHECK(readFile(store().dir() / "notes.txt") == "keep me");
+  fails({"copy", "-"}, 2, "standard output");
 }
 
 }  // namespace idemcat::test

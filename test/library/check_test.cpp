@@ -18,7 +18,10 @@ TEST_CASE_METHOD(Fixture, "check names each kind of fault, and list carries on")
       {"DELETE FROM versions WHERE version = 2", {"version_gap"}},
       {"UPDATE entities SET current_version = 9 WHERE name = 't'", {"version_gap"}},
       {"UPDATE entities SET current_version = 1 WHERE name = 't'", {"version_gap"}},
+      {"UPDATE requests SET request = '{' WHERE key IS NOT NULL", {"bad_row"}},
+      {"UPDATE versions SET differences = '' WHERE version = 2", {"bad_row"}},
       {"DELETE FROM key_claims", {"missing_claim"}},
+      {"UPDATE key_claims SET request_id = request_id + 1", {"missing_claim"}},
       {"UPDATE entities SET internal_properties = '{}'", {"stray_claim"}},
       {"DELETE FROM entities WHERE name = 't'", {"stray_claim"}},
   }));
@@ -32,6 +35,48 @@ TEST_CASE_METHOD(Fixture, "check names each kind of fault, and list carries on")
   CHECK(faults() == expected);
   CHECK(names(".").back() == "c.z.sound");
   CHECK(catalog.write(setting("c.z.sound", "a"), keyed("other")).version == Version{2});
+}
+
+TEST_CASE_METHOD(Fixture, "check sees what SQLite's own check does not", "[sqlite]") {
+  const auto [damage, expected] = GENERATE(table<std::string, Texts>({
+      {"DROP INDEX live_names", {"integrity"}},
+      {"UPDATE entities SET deleted_at = 'noon' WHERE name = 't'", {"integrity"}},
+      {"UPDATE requests SET key = 'x' WHERE key IS NOT NULL", {"integrity"}},
+      {"UPDATE key_claims SET key = 'x'", {"integrity", "missing_claim"}},
+      {"UPDATE next_ids SET entity_id = entity_id - 1", {"integrity"}},
+      {"UPDATE next_ids SET request_id = request_id - 1", {"integrity"}},
+      {"DELETE FROM next_ids", {"integrity"}},
+  }));
+  catalog.write(setting("c.s.t", "a"), keyed("k"));
+  store.sql(damage);
+
+  INFO(damage);
+  CHECK(faults() == expected);
+  CHECK(history("c.s.t").size() == 2);
+}
+
+TEST_CASE_METHOD(Fixture, "a copy sets right the counters that have fallen behind", "[sqlite]") {
+  store.sql("UPDATE next_ids SET entity_id = 1, request_id = 1");
+  const TestStore destination;
+  catalog.copyTo(destination.location());
+  CHECK(Catalog(destination.location()).check().faults == 0);
+}
+
+TEST_CASE_METHOD(Fixture, "a retry whose key has gone from a readable window does not apply") {
+  catalog.write(setting("c.s.t", "a"), keyed("k"));
+  plantWindow("t", encodeWindow({{Key::fromText("another"), kStart + 1h}}));
+
+  CHECK_FAILS(catalog.write(setting("c.s.t", "a"), keyed("k")), damaged, "has lost key");
+  catalog.check({.repair = true});
+  CHECK(catalog.write(setting("c.s.t", "a"), keyed("k")).outcome == Outcome::replayed);
+}
+
+TEST_CASE_METHOD(Fixture, "a key that a clock running ahead let go is no damage") {
+  catalog.write(setting("c.s.t", "a"), keyed("k"));
+  advance(2h);
+  catalog.write(setting("c.s.t", "b"));
+  advance(-2h);
+  CHECK(catalog.write(setting("c.s.t", "a"), keyed("k")).outcome == Outcome::applied);
 }
 
 TEST_CASE_METHOD(Fixture, "a damaged window stops keyed writes, and outlasts unkeyed ones") {
@@ -92,6 +137,11 @@ TEST_CASE_METHOD(Fixture, "a repair claims the keys of a window that came from e
   CHECK(faults({.repair = true}) == Texts{"missing_claim"});
   CHECK(faults().empty());
   CHECK(catalog.findKey(Key{})->entity.name.toString() == "c.s.t");
+
+  // With no request to compare, nothing is known of what became of its target.
+  const Texts warnings = catalog.write(dropping("c.other"), keyed("k")).warnings;
+  REQUIRE(warnings.size() == 1);
+  CHECK_THAT(warnings[0], Catch::Contains("is live on table c.s.t"));
 }
 
 }  // namespace idemcat::test

@@ -6,9 +6,7 @@
 #include <SQLiteCpp/Column.h>
 #include <sqlite3.h>
 
-#include "base/fail.hpp"
 #include "base/jitter.hpp"
-#include "base/text.hpp"
 
 namespace idemcat::store::sqlite {
 
@@ -26,15 +24,8 @@ void Query::take(std::string& value) {
   bytesRead_ += value.size();
 }
 
-void Query::take(Key& value) {
-  std::string text;
-  take(text);
-  const std::optional<Key> key = Key::tryParse(text);
-  if (!key) {
-    fail(ErrorCode::damaged, "the journal or the claims hold \"{}\" where a key belongs",
-         abbreviate(text));
-  }
-  value = *key;
+void Query::take(std::optional<Key>& value) {
+  value = Key::tryParse(statement_.getColumn(column_++).getText());
 }
 
 Connection::Connection(const std::string& file, int openFlags)

@@ -57,7 +57,8 @@ class Query {
   void take(std::int64_t& value) { value = takeInteger(); }
   void take(std::string& value);
   void take(Timestamp& value) { value = fromEpochMs(takeInteger()); }
-  void take(Key& value);
+  /// Nothing for text that is no key, which only the integrity check reports.
+  void take(std::optional<Key>& value);
   template <typename Id, typename = std::enable_if_t<std::is_enum_v<Id>>>
   void take(Id& value) {
     value = Id{takeInteger()};

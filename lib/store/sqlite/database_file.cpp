@@ -74,7 +74,9 @@ void DatabaseFile::requireFile(bool create) const {
   if (error == std::errc::no_such_file_or_directory) {
     if (!create) {
       throw StoreMissing(fmt::format(
-          "there is no store at {}; name one with --db, or make one with a create command", path_));
+          "there is no store at {}; name one with --db, or make one with a create command "
+          "or apply --create",
+          path_));
     }
   } else if (error) {
     fail(ErrorCode::storage, "cannot open {} as a store: {}", path_, error.message());

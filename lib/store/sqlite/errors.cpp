@@ -30,8 +30,7 @@ void throwTranslated(const SQLite::Exception& failure, const std::string& file) 
     case SQLITE_CORRUPT:
     case SQLITE_CONSTRAINT:
     case SQLITE_ERROR:  // Our statements are sound, so a table or a column is gone.
-      fail(ErrorCode::damaged, "{} is damaged ({}); run `idemcat check`, or restore a copy", file,
-           failure.what());
+      fail(ErrorCode::damaged, "{} is damaged ({}); restore a copy", file, failure.what());
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
       fail(ErrorCode::storage,

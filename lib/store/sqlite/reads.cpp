@@ -47,10 +47,6 @@ void readRow(Query& rows, JournalRow& row) {
   }
 }
 
-void readRow(Query& rows, ClaimRow& row) {
-  rows.read(row.key, row.entity, row.request, row.expiry);
-}
-
 template <typename Row>
 Page<Row> pageOf(Query&& rows, std::size_t limit = kPageRows) {
   Page<Row> page;
@@ -68,6 +64,22 @@ std::optional<Row> firstOf(Query&& rows) {
     readRow(rows, row.emplace());
   }
   return row;
+}
+
+/// Passes over a claim on what is no key, since no request can meet it.
+Page<ClaimRow> claimsIn(Query&& rows) {
+  Page<ClaimRow> page;
+  while (!page.more && rows.next()) {
+    std::optional<Key> key;
+    ClaimRow claim;
+    rows.read(key, claim.entity, claim.request, claim.expiry);
+    if (key) {
+      claim.key = *key;
+      page.rows.push_back(claim);
+    }
+    page.more = page.rows.size() >= kPageRows;
+  }
+  return page;
 }
 
 /// Gathers the rows of one ReadSet, reading each only once.
@@ -106,8 +118,12 @@ class Gatherer {
 
   void addKey(const Key& key) {
     KeyRecord record{key};
-    record.claim = firstOf<ClaimRow>(connection_.query(
-        "SELECT key, entity_id, request_id, expiry FROM key_claims WHERE key = ?", key));
+    if (Query rows = connection_.query(
+            "SELECT entity_id, request_id, expiry FROM key_claims WHERE key = ?", key);
+        rows.next()) {
+      ClaimRow& claim = record.claim.emplace(ClaimRow{key});
+      rows.read(claim.entity, claim.request, claim.expiry);
+    }
     record.request = requestOf(record);
     if (record.request) {
       Query rows = connection_.query(
@@ -230,7 +246,7 @@ Page<JournalRow> select(Connection& connection, const JournalScan& scan) {
 Page<ClaimRow> select(Connection& connection, const ClaimScan& scan) {
   // The nil UUID is a key too, so a first page starts below it.
   const std::string afterKey = scan.afterEntity == kRoot ? "" : scan.afterKey.toString();
-  return pageOf<ClaimRow>(connection.query(
+  return claimsIn(connection.query(
       "SELECT key, entity_id, request_id, expiry FROM key_claims"
       " WHERE (entity_id, key) > (?, ?) AND entity_id <= ? ORDER BY entity_id, key",
       scan.entity.value_or(scan.afterEntity), afterKey, scan.entity.value_or(kLastEntity)));

@@ -8,6 +8,7 @@
 #include "store/migrations.hpp"
 #include "store/sqlite/errors.hpp"
 #include "store/sqlite/format.hpp"
+#include "store/sqlite/integrity.hpp"
 #include "store/sqlite/reads.hpp"
 #include "store/sqlite/writes.hpp"
 
@@ -16,13 +17,6 @@ namespace {
 
 // The busy handler is skipped when a reader turns writer, so a writer locks as it begins.
 constexpr std::string_view kBeginWriting = "BEGIN IMMEDIATE";
-
-/// Whether this SQLite can lose a commit when a write races a WAL checkpoint.
-bool hasWalResetBug() {
-  const int version = sqlite3_libversion_number();
-  const auto backported = [&](int fix) { return version >= fix && version / 1000 == fix / 1000; };
-  return version < 3'051'003 && !backported(3'044'006) && !backported(3'050'007);
-}
 
 }  // namespace
 
@@ -83,8 +77,8 @@ void SqliteTxn::begin(std::string_view statement) {
   connection().run(statement);
   const std::size_t found = format();
   if (found == 0) {
-    throw StoreMissing(
-        fmt::format("{} holds no catalog; make one with a create command", file_.path()));
+    throw StoreMissing(fmt::format(
+        "{} holds no catalog; make one with a create command or apply --create", file_.path()));
   }
   if (found < migrations.size()) {
     connection().run("ROLLBACK");
@@ -163,12 +157,8 @@ SetNextIds SqliteTxn::nextIds() {
 
 Integrity SqliteTxn::checkIntegrity() {
   return reading([&](Connection& source) {
-    Integrity integrity;
-    for (Query rows = source.query("PRAGMA integrity_check"); rows.next();) {
-      rows.read(integrity.faults.emplace_back());
-    }
-    std::erase(integrity.faults, "ok");
-    if (hasWalResetBug() && connection().valueOf<std::string>("PRAGMA journal_mode") == "wal") {
+    Integrity integrity{.faults = integrityFaults(source)};
+    if (risksLosingCommits(connection())) {
       integrity.warnings.push_back(
           fmt::format("{} is in WAL mode, in which SQLite {} can lose a commit; switch back with "
                       "`PRAGMA journal_mode = DELETE`",
