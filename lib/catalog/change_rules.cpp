@@ -8,43 +8,43 @@
 #include "catalog/create_rules.hpp"
 #include "catalog/entity_view.hpp"
 #include "catalog/publisher.hpp"
+#include "model/difference.hpp"
 #include "model/json.hpp"
 #include "model/properties.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat::catalog {
 namespace {
 
-std::optional<Difference> applyChange(Workspace& workspace, Node& node, const Change& change,
-                                      bool allowIncompatible) {
-  if (const auto* set = std::get_if<SetProperty>(&change)) {
-    return setProperty(workspace, node, *set);
+std::vector<Difference> applyChange(Workspace& workspace, Node& node, const Change& change,
+                                    bool allowIncompatible) {
+  const bool isTable = node.kind() == Kind::table;
+  if (const auto* set = std::get_if<SetProperty>(&change);
+      set != nullptr && !(isTable && set->key == model::kFormatVersionProperty)) {
+    return model::listed(setProperty(workspace, node, *set));
   }
   if (const auto* unset = std::get_if<UnsetProperty>(&change)) {
-    return model::unsetProperty(workspace.properties(node), *unset);
+    return model::listed(model::unsetProperty(workspace.properties(node), *unset));
   }
-  if (node.kind() != Kind::table) {
+  if (!isTable) {
     fail(ErrorCode::invalid, "only a table has columns; this takes --set, --unset and --comment");
   }
   return workspace.table(node).alter(change, allowIncompatible);
 }
 
-/// Even a write that changes nothing gives a table the metadata file that it lacks.
-void noteWrite(Workspace& workspace, Node& node, bool changed) {
+/// Even a write that changes nothing gives a table the metadata file that it lacks. A file is among
+/// the differences only where there is no other.
+void noteWrite(Workspace& workspace, Node& node, std::vector<Difference>& differences,
+               bool hasUpdates = false) {
+  const bool changed = hasUpdates || !differences.empty();
   if (changed) {
     node.adopted = false;
+  } else if (node.contentChanged || !lacksMetadataFile(workspace, node)) {
+    return;
   }
-  node.contentChanged = node.contentChanged || changed || lacksMetadataFile(workspace, node);
-}
-
-template <typename Work>
-void withLabelOf(const Node& node, Work work) {
-  try {
-    work();
-  } catch (Error& error) {
-    if (error.code() != ErrorCode::damaged) {  // Those name it already.
-      error.addContext(label(node.ref()));
-    }
-    throw;
+  node.contentChanged = true;
+  if (differences.empty() && warehouseOf(workspace, node)) {
+    differences.push_back({.subject = "metadata file", .to = ""});
   }
 }
 
@@ -80,12 +80,11 @@ Effect perform(const Context& context, const Alter& alter) {
   std::vector<Difference> differences;
   withLabelOf(node, [&] {
     for (const Change& change : alter.changes) {
-      if (auto difference = applyChange(context.workspace, node, change, alter.allowIncompatible)) {
-        differences.push_back(std::move(*difference));
-      }
+      std::ranges::move(applyChange(context.workspace, node, change, alter.allowIncompatible),
+                        std::back_inserter(differences));
     }
   });
-  noteWrite(context.workspace, node, !differences.empty());
+  noteWrite(context.workspace, node, differences);
   return {.target = &node, .touches = {{&node, std::move(differences)}}};
 }
 
@@ -109,8 +108,13 @@ Effect perform(const Context& context, const Commit& commit) {
     std::ranges::move(
         workspace.table(node).commit(commit, workspace.properties(node), workspace.now()),
         std::back_inserter(differences));
+    for (const Difference& difference : differences) {
+      if (difference.subject == "location") {
+        warehouse::requireUsable(difference.to.value_or(""), "the table's location");
+      }
+    }
   });
-  noteWrite(workspace, node, !differences.empty() || !model::parseJson(commit.updates).empty());
+  noteWrite(workspace, node, differences, !model::parseJson(commit.updates).empty());
   return effect;
 }
 

@@ -10,6 +10,7 @@
 #include "catalog/entity_view.hpp"
 #include "catalog/publisher.hpp"
 #include "model/difference.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat::catalog {
 namespace {
@@ -53,13 +54,32 @@ void addAll(std::vector<Difference>& to, std::vector<Difference> more) {
   std::ranges::move(more, std::back_inserter(to));
 }
 
+/// Checks what the model cannot of a table that is new, and describes it.
+std::vector<Difference> admitTable(const model::Table& table) {
+  const TableInfo info = table.info();
+  if (!info.location.empty()) {
+    warehouse::requireUsable(info.location, "the table's location");
+  }
+  std::vector<Difference> differences = model::describeNewTable(info);
+  if (table.formatVersion() != model::kDefaultFormatVersion) {
+    differences.push_back(
+        {.subject = model::kFormatVersionSubject, .to = std::to_string(table.formatVersion())});
+  }
+  return differences;
+}
+
 /// How what exists differs from what `create` describes. Properties that it omits do not count.
 std::vector<Difference> shortfall(Workspace& workspace, Node& existing, const Create& create) {
   std::vector<Difference> differences;
   Properties asked = create.properties;
   if (create.kind == Kind::table) {
-    differences = model::compare(workspace.table(existing).info(),
-                                 model::Table::create(create.layout, asked, {}).info());
+    const model::Table& table = workspace.table(existing);
+    const model::Table wanted = model::Table::create(create.layout, asked, {});
+    differences = model::compare(table.info(), wanted.info());
+    if (create.properties.contains(model::kFormatVersionProperty)) {
+      model::keep(differences,
+                  model::describeFormatVersion(table.formatVersion(), wanted.formatVersion()));
+    }
   }
   Node trial{.row = {.kind = existing.row.kind}, .properties = workspace.properties(existing)};
   for (const auto& [key, value] : asked) {
@@ -126,7 +146,7 @@ Effect perform(const Context& context, const Create& create) {
   Properties asked = create.properties;
   if (create.kind == Kind::table) {
     node.table = model::Table::create(create.layout, asked, Uuid::random());
-    addAll(differences, model::describeNewTable(node.table->info()));
+    addAll(differences, admitTable(*node.table));
   }
   for (const auto& [key, value] : asked) {
     if (auto difference = setProperty(workspace, node, {key, value})) {
@@ -139,15 +159,24 @@ Effect perform(const Context& context, const Create& create) {
 Effect perform(const Context& context, const Register& request) {
   Effect effect = makeEntity(context, Kind::table, request.parents);
   Node& node = *effect.target;
-  if (!warehouseOf(context.workspace, node)) {
+  const std::optional<warehouse::Warehouse> home = warehouseOf(context.workspace, node);
+  if (!home) {
     fail(ErrorCode::invalid,
          "{0} would have nowhere to keep its next metadata file; first give its catalog a "
          "warehouse: idemcat alter {1} --set warehouse=DIR",
          label(node.ref()), Name({context.path[1]}).toString());
   }
-  node.table = model::Table::adopt(request, *node.properties);
+  warehouse::requireUsable(request.metadataFile, "the metadata file");
+  node.table = model::Table::adopt(request, *node.properties, Uuid::random());
   node.adopted = true;
-  addAll(effect.touches.back().differences, model::describeNewTable(node.table->info()));
+  addAll(effect.touches.back().differences, admitTable(*node.table));
+  // Only a scan of the store could tell whether the other table is live.
+  if (const Uuid uuid = node.table->uuid(); home->hasDirectoryFor(uuid)) {
+    effect.warnings.push_back(fmt::format(
+        "{} has the UUID of a table that has files in {}; if that table is still live, drop one "
+        "of the two, since cleaning up either deletes files of the other",
+        label(node.ref()), home->tableLocation(uuid)));
+  }
   return effect;
 }
 

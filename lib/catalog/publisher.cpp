@@ -40,14 +40,14 @@ void Publisher::publish(Node& node) {
   Properties& properties = workspace_.properties(node);
   const std::optional<warehouse::Warehouse> warehouse = warehouseOf(workspace_, node);
   const std::string location = warehouse ? warehouse->tableLocation(table.uuid()) : "";
-  if (!warehouse || dryRun_) {
-    table.seal(properties, workspace_.now(), location, "");
-    return;
+  const bool writes = warehouse && !dryRun_;
+  std::string file =
+      writes ? warehouse->newMetadataLocation(table.uuid(), table.nextMetadataNumber()) : "";
+  withLabelOf(node, [&] { table.seal(properties, workspace_.now(), location, file); });
+  if (writes) {
+    warehouse->write(file, table.metadata(properties));
+    written_.emplace_back(*warehouse, std::move(file));
   }
-  std::string file = warehouse->newMetadataLocation(table.uuid(), table.nextMetadataNumber());
-  table.seal(properties, workspace_.now(), location, file);
-  warehouse->write(file, table.metadata(properties));
-  written_.emplace_back(*warehouse, std::move(file));
 }
 
 }  // namespace idemcat::catalog

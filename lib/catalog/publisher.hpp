@@ -5,13 +5,28 @@
 #include <utility>
 #include <vector>
 
+#include "catalog/entity_view.hpp"
 #include "catalog/workspace.hpp"
+#include "idemcat/error.hpp"
 #include "warehouse/warehouse.hpp"
 
 namespace idemcat::catalog {
 
 /// The warehouse of the catalog above `table`, if it has one that can be read.
 std::optional<warehouse::Warehouse> warehouseOf(Workspace& workspace, const Node& table);
+
+/// Calls `work`, and names `node` in what it throws.
+template <typename Work>
+void withLabelOf(const Node& node, Work work) {
+  try {
+    work();
+  } catch (Error& error) {
+    if (error.code() != ErrorCode::damaged) {  // Those name it already.
+      error.addContext(label(node.ref()));
+    }
+    throw;
+  }
+}
 
 /// Whether `node` is a table in a catalog with a warehouse, and has no metadata file yet.
 bool lacksMetadataFile(Workspace& workspace, Node& node);

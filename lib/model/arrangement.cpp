@@ -60,11 +60,13 @@ std::string classOf(const std::string& transform) {
   return isTime ? "time" : transform;
 }
 
-const Json* sameTermIn(const Json& spec, FieldId source, const std::string& transform) {
+/// A column may have several void fields, which only their names tell apart.
+const Json* sameTermIn(const Json& spec, FieldId source, const PartitionTerm& term) {
   const Json& fields = termFields(spec);
   const auto found = std::find_if(fields.begin(), fields.end(), [&](const Json& json) {
     const IcebergObject field(json, "a partition field");
-    return field.int32("source-id") == source && field.text("transform") == transform;
+    return field.int32("source-id") == source && field.text("transform") == term.transform &&
+           (!isDroppedTerm(field) || field.text("name") == term.name);
   });
   return found == fields.end() ? nullptr : &*found;
 }
@@ -77,25 +79,26 @@ int nextPartitionId(int& lastPartitionId) {
 }
 
 /// The field for a term, starting from the one that the table had for it, if any.
-Json partitionField(FieldId source, const PartitionTerm& term, TableMetadata& table) {
+Json partitionField(FieldId source, PartitionTerm term, TableMetadata& table) {
+  requireTypable(term.name, "the partition field's name");
+  if (term.name.empty()) {
+    term.name = defaultPartitionName(term);
+  }
   const Json* known = nullptr;
   if (table.specs.currentId()) {
-    known = sameTermIn(table.specs.current(), source, term.transform);
+    known = sameTermIn(table.specs.current(), source, term);
   }
   // In v1 a field's id is its position, so one that was dropped cannot come back.
   for (const Json& spec : table.specs.items()) {
     if (known == nullptr && table.formatVersion > 1) {
-      known = sameTermIn(spec, source, term.transform);
+      known = sameTermIn(spec, source, term);
     }
   }
   Json field = known != nullptr ? *known
                                 : Json{{"source-id", source},
                                        {"transform", term.transform},
-                                       {"name", defaultPartitionName(term)},
                                        {"field-id", nextPartitionId(table.lastPartitionId)}};
-  if (!term.name.empty()) {
-    field["name"] = term.name;
-  }
+  field["name"] = term.name;
   return field;
 }
 
@@ -106,6 +109,13 @@ Json::array_t keepingPlaces(const Json& current, Json::array_t wanted) {
     const auto kept = std::ranges::find_if(
         wanted, [&](const Json& other) { return other.at("field-id") == field.at("field-id"); });
     if (kept != wanted.end()) {
+      if (kept != wanted.begin()) {
+        fail(ErrorCode::invalid,
+             "a v1 table keeps its partition fields in their order, and adds new ones last; put {} "
+             "before {}, or first --set format-version=2",
+             formatName(kept->at("name").get<std::string>()),
+             formatName(wanted.front().at("name").get<std::string>()));
+      }
       field = std::move(*kept);
       wanted.erase(kept);
     } else if (const IcebergObject old(field, "a partition field"); !isDroppedTerm(old)) {
@@ -122,33 +132,63 @@ bool isIdentityOf(const IcebergObject& field, FieldId column) {
          (field.text("transform") == kIdentityTransform || isDroppedTerm(field));
 }
 
-void checkPartitionNames(const Json::array_t& fields, Columns& columns) {
-  std::set<std::string_view> names;
-  for (const Json& json : fields) {
-    const IcebergObject field(json, "a partition field");
-    const std::string& name = field.text("name");
-    checkColumnName(name);
-    const bool hidesColumn =
-        columns.has(nullptr, name) && !isIdentityOf(field, columns.find({{name}}).field.id);
-    if (hidesColumn || !names.insert(name).second) {
-      fail(ErrorCode::invalid,
-           "the partition field {} has the name of {}; give it another with `as NAME`",
-           formatName(name), hidesColumn ? "a column" : "another one");
+/// Whether a term that is void, or one that is not, has one of these columns as its source.
+bool refersToAny(const Json& specOrOrder, const std::vector<FieldId>& ids, bool isVoid) {
+  const Json& fields = termFields(specOrOrder);
+  return std::any_of(fields.begin(), fields.end(), [&](const Json& json) {
+    const IcebergObject field(json, "a term");
+    return isDroppedTerm(field) == isVoid &&
+           std::ranges::find(ids, field.int32("source-id")) != ids.end();
+  });
+}
+
+/// In v2 an id stands for one source and transform in every spec, or readers cannot merge them.
+void requireIdUnclaimed(const IcebergObject& field, const Shelf& specs) {
+  bool isClaimed = false;
+  for (const Json& spec : specs.items()) {
+    for (const Json& json : termFields(spec)) {
+      const IcebergObject other(json, "a partition field");
+      if (other.int32("field-id") != field.int32("field-id")) {
+        continue;
+      }
+      if (other.int32("source-id") == field.int32("source-id") &&
+          (other.text("transform") == field.text("transform") || isDroppedTerm(other) ||
+           isDroppedTerm(field))) {
+        return;
+      }
+      isClaimed = true;
     }
+  }
+  if (isClaimed) {
+    fail(ErrorCode::invalid,
+         "the partition field {} has the id {}, which another spec gives to a different field; "
+         "take one above last-partition-id",
+         formatName(field.text("name")), field.int32("field-id"));
   }
 }
 
 }  // namespace
 
-std::vector<PartitionTerm> termsOfSpec(const Json& spec, PathFinder& paths) {
+std::vector<PartitionTerm> termsOfSpec(const Json& spec, PathFinder& paths, VoidFields voids) {
   std::vector<PartitionTerm> terms;
   for (const Json& json : termFields(spec)) {
-    if (const IcebergObject field(json, "a partition field"); !isDroppedTerm(field)) {
+    if (const IcebergObject field(json, "a partition field");
+        voids == VoidFields::kept || !isDroppedTerm(field)) {
       terms.push_back(
           {paths.pathOf(field.int32("source-id")), field.text("transform"), field.text("name")});
     }
   }
   return terms;
+}
+
+std::string voidFieldNames(const Json& spec) {
+  std::string names;
+  for (const Json& json : termFields(spec)) {
+    if (const IcebergObject field(json, "a partition field"); isDroppedTerm(field)) {
+      names.append(names.empty() ? "" : ", ").append(formatName(field.text("name")));
+    }
+  }
+  return names;
 }
 
 std::vector<SortTerm> termsOfOrder(const Json& order, PathFinder& paths) {
@@ -165,7 +205,7 @@ Json specFor(const std::vector<PartitionTerm>& terms, Columns& columns, TableMet
   std::set<std::pair<FieldId, std::string>> seen;
   for (const PartitionTerm& term : terms) {
     auto [source, path] = sourceOf(columns, term.column, term.transform);
-    if (!seen.emplace(source, classOf(term.transform)).second) {
+    if (term.transform != kVoidTransform && !seen.emplace(source, classOf(term.transform)).second) {
       fail(ErrorCode::invalid, "{} repeats an earlier term of the partitioning; keep one of them",
            formatPartitioning({term}));
     }
@@ -174,8 +214,9 @@ Json specFor(const std::vector<PartitionTerm>& terms, Columns& columns, TableMet
   if (table.formatVersion == 1 && table.specs.currentId()) {
     fields = keepingPlaces(table.specs.current(), std::move(fields));
   }
-  checkPartitionNames(fields, columns);
-  return {{"fields", std::move(fields)}};
+  Json spec = {{"fields", std::move(fields)}};
+  checkPartitionNames(spec, columns);
+  return spec;
 }
 
 Json orderFor(const std::vector<SortTerm>& terms, Columns& columns) {
@@ -192,41 +233,77 @@ Json orderFor(const std::vector<SortTerm>& terms, Columns& columns) {
 void numberPartitionFields(Json& spec, int& lastPartitionId) {
   static_cast<void>(termFields(spec));
   int id = kNoPartitionFieldId;
+  std::set<int> ids;
+  std::set<std::string> names;
   for (Json& json : spec["fields"]) {
     const IcebergObject field(json, "a partition field");
     static_cast<void>(field.int32("source-id"));
-    static_cast<void>(field.text("name"));
     static_cast<void>(field.text("transform"));
     id = field.has("field-id") ? field.int32("field-id") : nextPartitionId(id);
+    const std::string& name = field.text("name");
+    checkColumnName(name);
+    if (const bool isNewId = ids.insert(id).second; !isNewId || !names.insert(name).second) {
+      fail(ErrorCode::invalid, "two fields of a partition spec have the {}; give each its own",
+           isNewId ? "name " + formatName(name) : fmt::format("id {}", id));
+    }
     json["field-id"] = id;
     lastPartitionId = std::max(lastPartitionId, id);
   }
 }
 
-void checkSortFields(const Json& order) {
-  for (const Json& json : termFields(order)) {
-    const IcebergObject field(json, "a sort field");
-    static_cast<void>(field.int32("source-id"));
-    sortTermOf(field, {});
+void checkNewSpec(const Json& spec, const TableMetadata& table) {
+  for (const Json& json : termFields(spec)) {
+    const IcebergObject field(json, "a partition field");
+    requireKnownTransform(field.text("transform"));
+    if (table.formatVersion > 1) {
+      requireIdUnclaimed(field, table.specs);
+    }
   }
 }
 
-void checkArrangement(const TableMetadata& table, Columns& columns) {
-  PathFinder paths(columns.schema().columns);
-  for (const PartitionTerm& term : termsOfSpec(table.specs.current(), paths)) {
-    sourceOf(columns, term.column, term.transform);
+void checkNewOrder(const Json& order) {
+  for (const Json& json : termFields(order)) {
+    const IcebergObject field(json, "a sort field");
+    static_cast<void>(field.int32("source-id"));
+    requireKnownTransform(sortTermOf(field, {}).transform);
   }
-  for (const SortTerm& term : termsOfOrder(table.orders.current(), paths)) {
-    sourceOf(columns, term.column, term.transform);
+}
+
+void checkSources(const Json& specOrOrder, Columns& columns) {
+  PathFinder paths(columns.schema().columns);
+  for (const Json& json : termFields(specOrOrder)) {
+    const IcebergObject field(json, "a term");
+    const FieldId source = field.int32("source-id");
+    const std::string& transform = field.text("transform");
+    const bool wasDropped = source >= 0 && source <= columns.lastId() && !paths.has(source);
+    if (!wasDropped && !isDroppedTerm(field) && isKnownTransform(transform)) {
+      sourceOf(columns, paths.pathOf(source), transform);
+    }
+  }
+}
+
+void checkPartitionNames(const Json& spec, Columns& columns) {
+  std::set<std::string_view> names;
+  for (const Json& json : termFields(spec)) {
+    const IcebergObject field(json, "a partition field");
+    const std::string& name = field.text("name");
+    checkColumnName(name);
+    const bool hidesColumn =
+        columns.has(nullptr, name) && !isIdentityOf(field, columns.find({{name}}).field.id);
+    if (hidesColumn || !names.insert(name).second) {
+      fail(ErrorCode::invalid,
+           "the partition field {} has the name of {}; give it another with `as NAME`",
+           formatName(name), hidesColumn ? "a column" : "another one");
+    }
   }
 }
 
 bool readsAny(const Json& specOrOrder, const std::vector<FieldId>& ids) {
-  const Json& fields = termFields(specOrOrder);
-  return std::any_of(fields.begin(), fields.end(), [&](const Json& json) {
-    const IcebergObject field(json, "a term");
-    return !isDroppedTerm(field) && std::ranges::find(ids, field.int32("source-id")) != ids.end();
-  });
+  return refersToAny(specOrOrder, ids, false);
+}
+
+bool voidsAny(const Json& spec, const std::vector<FieldId>& ids) {
+  return refersToAny(spec, ids, true);
 }
 
 void requireNoPartitionNamed(const TableMetadata& table, const std::string& name, FieldId column) {

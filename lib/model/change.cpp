@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "model/column_text.hpp"
 #include "model/request_fields.hpp"
+#include "model/scanner.hpp"
 
 namespace idemcat::model {
 namespace {
@@ -23,7 +24,14 @@ Changes parseSet(std::string_view text, Notes* /*notes*/) {
     fail(ErrorCode::invalid, "cannot read the property '{}': write it as KEY=VALUE",
          abbreviate(text));
   }
-  return {SetProperty{std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))}};
+  const std::string_view key = text.substr(0, equals);
+  if (hasOuterBlank(key)) {
+    fail(ErrorCode::invalid,
+         "the property key '{}' starts or ends with a blank; write KEY=VALUE without blanks around "
+         "the key",
+         abbreviate(key));
+  }
+  return {SetProperty{std::string(key), std::string(text.substr(equals + 1))}};
 }
 
 Changes parseUnset(std::string_view text, Notes* /*notes*/) {

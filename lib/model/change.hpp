@@ -14,7 +14,8 @@ struct ChangeText {
   std::string value;
 };
 
-/// The canonical spelling, which parseChange() reads back unless a property's key holds a `=`.
+/// The canonical spelling, which parseChange() reads back unless a property's key holds a `=` or
+/// has a blank at either end.
 ChangeText formatChange(const Change& change);
 
 /// Every option that parseChange() takes.

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "model/scanner.hpp"
 #include "model/types.hpp"
 
 namespace idemcat::model {
@@ -31,6 +32,14 @@ void collectIds(std::span<const Field> fields, std::vector<FieldId>& ids) {
   const std::string guess = didYouMean(name, names);
   fail(ErrorCode::notFound, "there is no column {}{}", path.toString(),
        guess.empty() ? "; `show` lists the columns" : guess);
+}
+
+void requireFieldsIn(const Field& field) {
+  if (field.type.kind == TypeKind::structure && field.type.fields.empty()) {
+    fail(ErrorCode::invalid,
+         "{} is a struct without fields, which Parquet cannot hold; give it one",
+         formatName(field.name));
+  }
 }
 
 }  // namespace
@@ -80,8 +89,7 @@ Columns::Place Columns::find(const ColumnPath& path) {
   for (const std::string& name : path.parts) {
     Field* parent = line.empty() ? nullptr : line.back();
     Field* found = child(parent, name);
-    if (found == nullptr && parent != nullptr && parent->type.kind != TypeKind::structure &&
-        !parent->type.fields.empty()) {
+    while (found == nullptr && parent != nullptr && isCollection(parent->type.kind)) {
       parent = line.emplace_back(&parent->type.fields.back());
       found = child(parent, name);
     }
@@ -123,16 +131,29 @@ void Columns::remove(const Place& place) {
 }
 
 void Columns::rename(const Place& place, const std::string& name) {
+  requireTypable(name, "the column name");
   Positions& positions = positionsIn(place.parent());
   positions.emplace(name, positions.extract(place.field.name).mapped());
   place.field.name = name;
 }
 
-void Columns::retype(const Place& place, Type type) {
-  count_ -= idsIn(place.field.type.fields).size();
-  assignIds(type.fields);
-  place.field.type = std::move(type);
-  positions_.erase(place.field.id);
+void Columns::retype(Field& field, const Type& type) {
+  if (isNested(type.kind) && type.kind == field.type.kind) {
+    for (std::size_t i = 0; Field & inner : field.type.fields) {
+      const Field& wanted = type.fields.at(i++);
+      inner.required = wanted.required;
+      if (!wanted.comment.empty()) {
+        inner.comment = wanted.comment;
+      }
+      retype(inner, wanted.type);
+    }
+    return;
+  }
+  count_ -= idsIn(field.type.fields).size();
+  field.type = type;
+  requireFieldsIn(field);
+  assignIds(field.type.fields);
+  positions_.erase(field.id);
 }
 
 void Columns::move(const Place& place, const Field* after) {
@@ -167,6 +188,8 @@ Columns::Positions& Columns::positionsIn(Field* parent) {
 void Columns::assignIds(std::vector<Field>& fields) {
   for (Field& field : fields) {
     checkFieldCount(++count_);
+    requireTypable(field.name, "the column name");
+    requireFieldsIn(field);
     if (lastId_ >= kLastFieldId) {
       fail(ErrorCode::invalid, "the table has used up its field ids");
     }

@@ -11,7 +11,8 @@
 namespace idemcat::model {
 
 /// A table's current schema, open to edits. It keeps ids and names in order; which edits Iceberg
-/// allows is for its callers to say.
+/// allows is for its callers to say. Unlike an engine, it makes no empty struct and no name that
+/// cannot be typed.
 class Columns {
  public:
   /// A field, and the fields that it is nested in, outermost first. Valid until the next edit.
@@ -34,7 +35,7 @@ class Columns {
   [[nodiscard]] const BoundSchema& schema() const { return schema_; }
   [[nodiscard]] FieldId lastId() const { return lastId_; }
 
-  /// The `element` or `value` on the way into a struct may be left out. Throws `notFound`.
+  /// Each `element` or `value` on the way into a struct may be left out. Throws `notFound`.
   Place find(const ColumnPath& path);
   /// Whether `parent`, or the table for null, has a field of this name.
   bool has(Field* parent, const std::string& name);
@@ -44,8 +45,9 @@ class Columns {
   void add(Field* parent, std::vector<Field> fields);
   void remove(const Place& place);
   void rename(const Place& place, const std::string& name);
-  /// The fields that `type` holds get new ids.
-  void retype(const Place& place, Type type);
+  /// A list, map or struct that stays one must keep its fields, which keep their ids and, unless
+  /// given others, their comments. Any other field that `type` holds gets a new id.
+  void retype(Field& field, const Type& type);
   /// Puts it after a sibling, or first for null.
   void move(const Place& place, const Field* after);
   void setIdentifiers(std::vector<FieldId> ids) { schema_.identifiers = std::move(ids); }

@@ -10,12 +10,6 @@
 namespace idemcat::model {
 namespace {
 
-void keep(std::vector<Difference>& differences, std::optional<Difference> difference) {
-  if (difference) {
-    differences.push_back(std::move(*difference));
-  }
-}
-
 std::vector<Difference> describeColumnChanges(const std::vector<Field>& before,
                                               const std::vector<Field>& after) {
   std::map<FieldId, const Field*> unmatched;
@@ -51,6 +45,23 @@ std::optional<Difference> differenceBetween(const char* subject, std::string nam
     return text.empty() ? std::nullopt : std::optional(std::move(text));
   };
   return Difference{subject, std::move(name), present(from), present(to)};
+}
+
+void keep(std::vector<Difference>& differences, std::optional<Difference> difference) {
+  if (difference) {
+    differences.push_back(std::move(*difference));
+  }
+}
+
+std::vector<Difference> listed(std::optional<Difference> difference) {
+  std::vector<Difference> differences;
+  keep(differences, std::move(difference));
+  return differences;
+}
+
+std::optional<Difference> describeFormatVersion(int before, int after) {
+  return differenceBetween(kFormatVersionSubject, "", std::to_string(before),
+                           std::to_string(after));
 }
 
 std::vector<Difference> describeChanges(const TableInfo& before, const TableInfo& after) {

@@ -14,10 +14,18 @@ inline constexpr const char* kColumnSubject = "column";
 inline constexpr const char* kPrimaryKeySubject = "primary key";
 inline constexpr const char* kPartitioningSubject = "partitioning";
 inline constexpr const char* kSortOrderSubject = "sort order";
+inline constexpr const char* kFormatVersionSubject = "format version";
 
 /// Nothing if the two are equal. Empty text stands for absence.
 std::optional<Difference> differenceBetween(const char* subject, std::string name, std::string from,
                                             std::string to);
+
+/// Appends the difference, if there is one.
+void keep(std::vector<Difference>& differences, std::optional<Difference> difference);
+/// A list of one or none.
+std::vector<Difference> listed(std::optional<Difference> difference);
+
+std::optional<Difference> describeFormatVersion(int before, int after);
 
 /// What changed from one state of a table to a later one. Columns are matched by id.
 std::vector<Difference> describeChanges(const TableInfo& before, const TableInfo& after);

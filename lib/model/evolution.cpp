@@ -13,35 +13,36 @@
 namespace idemcat::model {
 namespace {
 
-/// Whether `to` has the shape of `from` and differs at most by promotions and by optional fields.
+/// Throws `invalid` if `to` changes a map's key, or which fields a struct has.
+void requireSameFields(const ColumnPath& column, const Type& from, const Type& to) {
+  if (from.kind != to.kind) {
+    return;
+  }
+  if (from.kind == TypeKind::map &&
+      from.fields.front().type.toString() != to.fields.front().type.toString()) {
+    fail(ErrorCode::invalid, "the new type of {} alters a map's key, which Iceberg never changes",
+         column.toString());
+  }
+  if (!std::ranges::equal(from.fields, to.fields, {}, &Field::name, &Field::name)) {
+    fail(ErrorCode::invalid,
+         "the new type of {} gives a struct other fields; use --add-column, --drop-column, "
+         "--rename-column or --move-column, which keep the data of the rest",
+         column.toString());
+  }
+  for (std::size_t i = 0; i < from.fields.size(); ++i) {
+    requireSameFields(column, from.fields[i].type, to.fields[i].type);
+  }
+}
+
+/// Whether `to` differs from `from` at most by promotions and by fields that become optional.
 bool widens(const Type& from, const Type& to) {
   if (!isNested(from.kind)) {
     return from == to || isPromotion(from, to);
   }
-  if (from.kind == TypeKind::map && to.kind == TypeKind::map &&
-      from.fields.front().type.toString() != to.fields.front().type.toString()) {
-    return false;
-  }
   return from.kind == to.kind &&
          std::ranges::equal(from.fields, to.fields, [](const Field& old, const Field& wanted) {
-           return old.name == wanted.name && (old.required || !wanted.required) &&
-                  widens(old.type, wanted.type);
+           return (old.required || !wanted.required) && widens(old.type, wanted.type);
          });
-}
-
-/// Takes on a type that widens() this one, keeping the ids and comments of its fields.
-void widen(Type& type, const Type& wider) {
-  type.kind = wider.kind;
-  type.precision = wider.precision;
-  for (std::size_t i = 0; i < type.fields.size(); ++i) {
-    Field& field = type.fields[i];
-    const Field& wanted = wider.fields[i];
-    field.required = wanted.required;
-    if (!wanted.comment.empty()) {
-      field.comment = wanted.comment;
-    }
-    widen(field.type, wanted.type);
-  }
 }
 
 std::string typeAndNullability(const Field& field) {
@@ -49,8 +50,8 @@ std::string typeAndNullability(const Field& field) {
 }
 
 Evolution::Result redeclared(const Columns::Place& place, std::string before) {
-  return differenceBetween(kColumnSubject, place.path().toString(), std::move(before),
-                           typeAndNullability(place.field));
+  return listed(differenceBetween(kColumnSubject, place.path().toString(), std::move(before),
+                                  typeAndNullability(place.field)));
 }
 
 }  // namespace
@@ -79,7 +80,8 @@ Evolution::Result Evolution::operator()(const AddColumn& change) {
         fmt::format("existing rows have no value for the required column {}", path.toString()));
   }
   columns_.add(parent, {change.field});
-  return Difference{kColumnSubject, path.toString(), std::nullopt, formatDeclaration(change.field)};
+  return {
+      Difference{kColumnSubject, path.toString(), std::nullopt, formatDeclaration(change.field)}};
 }
 
 Evolution::Result Evolution::operator()(const DropColumn& change) {
@@ -91,13 +93,13 @@ Evolution::Result Evolution::operator()(const DropColumn& change) {
   }
   Difference dropped{kColumnSubject, place.path().toString(), formatDeclaration(place.field)};
   columns_.remove(place);
-  return dropped;
+  return {std::move(dropped)};
 }
 
 Evolution::Result Evolution::operator()(const RenameColumn& change) {
   const Columns::Place place = member(change.column, "rename");
   if (place.field.name == change.newName) {
-    return std::nullopt;
+    return {};
   }
   checkColumnName(change.newName);
   const ColumnPath before = place.path();
@@ -105,23 +107,22 @@ Evolution::Result Evolution::operator()(const RenameColumn& change) {
   after.parts.back() = change.newName;
   requireFreeName(place.parent(), after, place.field.id);
   columns_.rename(place, change.newName);
-  return Difference{kColumnSubject, "", before.toString(), after.toString()};
+  return {Difference{kColumnSubject, "", before.toString(), after.toString()}};
 }
 
 Evolution::Result Evolution::operator()(const SetColumnType& change) {
   const Columns::Place place = editable(change.column);
   checkType(change.type, place.outer.size());
   std::string before = typeAndNullability(place.field);
-  if (widens(place.field.type, change.type)) {
-    widen(place.field.type, change.type);
-    checkPrimaryKey(columns_);
-  } else {
+  requireSameFields(change.column, place.field.type, change.type);
+  if (!widens(place.field.type, change.type)) {
     requireUnused(place, "retype");
     requireConsent(fmt::format("values of {} written as {} cannot be read as {}",
                                change.column.toString(), place.field.type.toString(),
                                change.type.toString()));
-    columns_.retype(place, change.type);
   }
+  columns_.retype(place.field, change.type);
+  checkPrimaryKey(columns_);
   return redeclared(place, std::move(before));
 }
 
@@ -139,8 +140,9 @@ Evolution::Result Evolution::operator()(const SetColumnRequired& change) {
 Evolution::Result Evolution::operator()(const SetColumnComment& change) {
   const Columns::Place place = member(change.column, "comment on");
   checkColumnComment(change.comment);
-  return differenceBetween("column comment", place.path().toString(),
-                           std::exchange(place.field.comment, change.comment), change.comment);
+  return listed(differenceBetween("column comment", place.path().toString(),
+                                  std::exchange(place.field.comment, change.comment),
+                                  change.comment));
 }
 
 Evolution::Result Evolution::operator()(const MoveColumn& change) {
@@ -160,23 +162,29 @@ Evolution::Result Evolution::operator()(const MoveColumn& change) {
   const ColumnPath path = place.path();
   std::string before = positionOf(place.field);
   columns_.move(place, after);
-  return differenceBetween("column position", path.toString(), std::move(before),
-                           positionOf(columns_.find(path).field));
+  return listed(differenceBetween("column position", path.toString(), std::move(before),
+                                  positionOf(columns_.find(path).field)));
 }
 
 Evolution::Result Evolution::operator()(const SetPrimaryKey& change) {
-  for (Field* field : fieldsBehind(change.columns, columns_)) {
-    if (!field->required) {
-      requireConsent(
-          fmt::format("a primary key is required, and existing rows may have nulls in {}",
-                      ColumnPath{{field->name}}.toString()));
-      field->required = true;
+  Result differences;
+  for (const ColumnPath& column : change.columns) {
+    for (ColumnPath path = columns_.find(column).path(); !path.parts.empty();
+         path.parts.pop_back()) {
+      if (const Columns::Place place = columns_.find(path); !place.field.required) {
+        requireConsent(fmt::format(
+            "a primary key is required, and existing rows may have nulls in {}", path.toString()));
+        std::string before = typeAndNullability(place.field);
+        place.field.required = true;
+        differences.push_back(redeclared(place, std::move(before)).front());
+      }
     }
   }
   std::string before = formatColumnPaths(primaryKeyOf(columns_.schema()));
   setPrimaryKey(change.columns, columns_);
-  return differenceBetween(kPrimaryKeySubject, "", std::move(before),
-                           formatColumnPaths(primaryKeyOf(columns_.schema())));
+  keep(differences, differenceBetween(kPrimaryKeySubject, "", std::move(before),
+                                      formatColumnPaths(primaryKeyOf(columns_.schema()))));
+  return differences;
 }
 
 Columns::Place Evolution::editable(const ColumnPath& path) {
@@ -220,6 +228,15 @@ void Evolution::requireUnused(const Columns::Place& place, std::string_view verb
            kPrimaryKeySubject, "--primary-key");
   refuseIf(readsAny(table_.specs.current(), ids), kPartitioningSubject, "--partition-by");
   refuseIf(readsAny(table_.orders.current(), ids), kSortOrderSubject, "--sort-by");
+  if (voidsAny(table_.specs.current(), ids)) {
+    fail(ErrorCode::invalid,
+         "cannot {} {}, which a void field of the partitioning refers to; first {}set the "
+         "partitioning anew with --partition-by",
+         verb, name,
+         table_.formatVersion == 1
+             ? "leave v1, which keeps such fields, with --set format-version=2, and "
+             : "");
+  }
   if (table_.hasSnapshots() && std::ranges::any_of(table_.specs.items(), [&](const Json& spec) {
         return readsAny(spec, ids);
       })) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -13,7 +12,7 @@ namespace idemcat::model {
 /// `invalid`, `notFound` or `alreadyExists`.
 class Evolution {
  public:
-  using Result = std::optional<Difference>;
+  using Result = std::vector<Difference>;
 
   Evolution(Columns& columns, const TableMetadata& table, bool allowIncompatible)
       : columns_(columns), table_(table), allowIncompatible_(allowIncompatible) {}

@@ -12,7 +12,7 @@ TableLayout layoutFromIceberg(const Json& request) {
   PathFinder paths(schema.columns);
   TableLayout layout{.schema = {.primaryKey = paths.pathsOf(schema.identifiers)}};
   if (const Json* spec = object.find("partition-spec")) {
-    layout.partitioning = termsOfSpec(*spec, paths);
+    layout.partitioning = termsOfSpec(*spec, paths, VoidFields::kept);
   }
   if (const Json* order = object.find("write-order")) {
     layout.sortOrder = termsOfOrder(*order, paths);

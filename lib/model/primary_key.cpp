@@ -62,6 +62,7 @@ std::vector<ColumnPath> primaryKeyOf(const BoundSchema& schema) {
 
 FieldId checkedLastId(BoundSchema schema) {
   checkColumns(schema.columns);
+  checkFullNames(schema.columns);
   std::vector<FieldId> ids = idsIn(schema.columns);
   std::ranges::sort(ids);
   if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {

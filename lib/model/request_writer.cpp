@@ -137,7 +137,7 @@ void writeFields(ObjectText& out, const Undrop& undrop) {
 
 void writeFields(ObjectText& out, const Register& adoption) {
   out.text("metadata_file", adoption.metadataFile);
-  out.json("metadata", canonicalDocument(adoption.metadata, "metadata"));
+  out.json("metadata", canonicalDocument(adoption.metadata, adoption.metadataFile));
   out.flag("parents", adoption.parents);
 }
 

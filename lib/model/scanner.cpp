@@ -202,6 +202,20 @@ void Scanner::failBecause(std::string_view cause) const {
   fail(ErrorCode::invalid, "cannot read {} '{}': {}", what_, abbreviate(text_), cause);
 }
 
+bool hasOuterBlank(std::string_view text) {
+  const std::size_t lastCharacter = text.empty() ? 0 : prefixOf(text, text.size() - 1).size();
+  return leadingBlank(text) > 0 || leadingBlank(text.substr(lastCharacter)) > 0;
+}
+
+void requireTypable(std::string_view name, std::string_view what) {
+  const bool isPlain = std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; });
+  if (!isPlain && printable(name) != name) {
+    fail(ErrorCode::invalid,
+         "{} '{}' holds a control character or a mark that reorders text; take it out", what,
+         printable(abbreviate(name)));
+  }
+}
+
 std::string formatName(std::string_view name, NameSyntax syntax) {
   // On a command line, a leading dash would make the name an option.
   const bool bare = !name.empty() && name.front() != '-' && leadingBareName(name, syntax) == name;

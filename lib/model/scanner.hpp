@@ -70,6 +70,13 @@ class Scanner {
   NameSyntax syntax_;
 };
 
+/// Whether `text` starts or ends with a blank.
+bool hasOuterBlank(std::string_view text);
+
+/// Throws `invalid`, calling it `what`, for a name that is printed with escapes, since what is
+/// printed would not work as input.
+void requireTypable(std::string_view name, std::string_view what);
+
 /// Each gives the text that the Scanner function of its kind reads back.
 std::string formatName(std::string_view name, NameSyntax syntax = NameSyntax::column);
 std::string formatPath(const std::vector<std::string>& parts, NameSyntax syntax);

@@ -228,16 +228,19 @@ void PathFinder::index(const std::vector<Field>& fields, const Place* parent) {
   }
 }
 
-ColumnPath PathFinder::pathOf(FieldId id) {
+bool PathFinder::has(FieldId id) {
   if (places_.empty()) {
     index(columns_, nullptr);
   }
-  const auto found = places_.find(id);
-  if (found == places_.end()) {
+  return places_.contains(id);
+}
+
+ColumnPath PathFinder::pathOf(FieldId id) {
+  if (!has(id)) {
     fail(ErrorCode::invalid, "no column of the schema has the id {}", id);
   }
   ColumnPath path;
-  for (const Place* place = &found->second; place != nullptr; place = place->parent) {
+  for (const Place* place = &places_.at(id); place != nullptr; place = place->parent) {
     path.parts.insert(path.parts.begin(), place->field->name);
   }
   return path;

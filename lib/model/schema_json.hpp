@@ -32,6 +32,7 @@ class PathFinder {
   /// `columns` must outlive it.
   explicit PathFinder(const std::vector<Field>& columns) : columns_(columns) {}
 
+  bool has(FieldId id);
   /// Throws `invalid` for an id that no column has.
   ColumnPath pathOf(FieldId id);
   std::vector<ColumnPath> pathsOf(const std::vector<FieldId>& ids);

@@ -26,6 +26,8 @@ class Shelf {
   /// Nothing only while a commit is making the table.
   [[nodiscard]] std::optional<int> currentId() const { return currentId_; }
   [[nodiscard]] const Json& current() const;
+  /// Null if none has this id.
+  [[nodiscard]] const Json* find(int id) const;
 
   /// Files `item` under the id of an equal one, else the id that it asks for if that is free, else
   /// the next from `firstId` up. Gives that id.
@@ -40,7 +42,6 @@ class Shelf {
 
  private:
   [[nodiscard]] int idOf(const Json& item) const { return item.at(keys_->id).get<int>(); }
-  [[nodiscard]] const Json* find(int id) const;
 
   const Keys* keys_;
   std::vector<Json> items_;

@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "model/difference.hpp"
+#include "model/snapshot_checks.hpp"
 
 namespace idemcat::model {
 namespace {
@@ -71,14 +72,28 @@ std::optional<SnapshotId> snapshotOfRef(const TableMetadata& table, const std::s
   return found == refs.end() ? std::nullopt : std::optional(snapshotIdOf(*found));
 }
 
+void checkRefs(const TableMetadata& table) {
+  if (snapshotOfRef(table, kMainBranch) != table.currentSnapshotId) {
+    fail(ErrorCode::invalid, "the branch main is not at the current-snapshot-id");
+  }
+  const IcebergObject rest = restOf(table);
+  std::set<SnapshotId> known;
+  for (const Json& snapshot : rest.optionalArray("snapshots")) {
+    known.insert(snapshotIdOf(snapshot));
+  }
+  for (const auto& [name, ref] : rest.optionalObject("refs").get_ref<const Json::object_t&>()) {
+    if (!known.contains(snapshotIdOf(ref))) {
+      fail(ErrorCode::invalid, "{} is at snapshot {}, which is not among the table's snapshots",
+           abbreviate(name), snapshotIdOf(ref));
+    }
+    checkedRetention({ref, "a ref"});
+  }
+}
+
 void SnapshotEditor::add(const Json& snapshot) {
   const IcebergObject object(snapshot, "a snapshot");
   const SnapshotId id = object.int64("snapshot-id");
-  static_cast<void>(object.int64("timestamp-ms"));
-  static_cast<void>(object.optionalInt64("parent-snapshot-id"));
-  if (table_.formatVersion > 1 || !object.has("manifests")) {
-    static_cast<void>(object.text("manifest-list"));
-  }
+  checkNewSnapshot(object, table_, now_);
   if (find(id) != nullptr) {
     fail(ErrorCode::invalid, "the table has a snapshot {} already", id);
   }
@@ -131,12 +146,9 @@ void SnapshotEditor::setRef(const std::string& name, const IcebergObject& ref) {
     fail(ErrorCode::invalid, "cannot point {} at snapshot {}, which the table does not have",
          abbreviate(name), id);
   }
-  Json stored = {{"snapshot-id", id}, {"type", type}};
-  for (const char* limit : {"max-ref-age-ms", "max-snapshot-age-ms", "min-snapshots-to-keep"}) {
-    if (ref.has(limit)) {
-      stored[limit] = ref.int64(limit);
-    }
-  }
+  Json stored = checkedRetention(ref);
+  stored["snapshot-id"] = id;
+  stored["type"] = type;
   if (auto moved =
           differenceBetween("ref", name, textOf(snapshotOfRef(table_, name)), textOf(id))) {
     differences_.push_back(std::move(*moved));
@@ -160,7 +172,8 @@ void SnapshotEditor::removeRef(const std::string& name) {
 void SnapshotEditor::setStatistics(const char* list, const Json& file) {
   const IcebergObject object(file, "a statistics file");
   const SnapshotId id = object.int64("snapshot-id");
-  static_cast<void>(object.int64("file-size-in-bytes"));
+  list == std::string_view(kTableStatistics) ? checkTableStatistics(object)
+                                             : checkPartitionStatistics(object);
   removeStatistics(list, id);
   differences_.push_back({list, textOf(id), std::nullopt, object.text("statistics-path")});
   listAt(list).push_back(file);
@@ -172,14 +185,14 @@ void SnapshotEditor::removeStatistics(const char* list, SnapshotId id) {
   }
 }
 
-void SnapshotEditor::finish(Timestamp now) {
+void SnapshotEditor::finish() {
   const std::optional<SnapshotId> current = table_.currentSnapshotId;
   if (!current || current == currentAtStart_) {
     return;
   }
   const std::int64_t since = added_.contains(*current)
                                  ? find(*current)->at("timestamp-ms").get<std::int64_t>()
-                                 : toEpochMs(now);
+                                 : toEpochMs(now_);
   const std::int64_t logged = notBeforeLog(table_, "snapshot-log", since);
   listAt("snapshot-log").push_back({{"snapshot-id", *current}, {"timestamp-ms", logged}});
 }

@@ -25,11 +25,18 @@ void checkSnapshotFields(const Json& document);
 /// The snapshot that a branch or tag points at.
 std::optional<SnapshotId> snapshotOfRef(const TableMetadata& table, const std::string& ref);
 
+/// Throws `invalid` unless each ref is at a snapshot that the table has, and main at the current
+/// one.
+void checkRefs(const TableMetadata& table);
+
 /// One commit's edits to a table's snapshots and to what refers to them. Each throws `invalid`.
 class SnapshotEditor {
  public:
-  SnapshotEditor(TableMetadata& table, std::vector<Difference>& differences)
-      : table_(table), differences_(differences), currentAtStart_(table.currentSnapshotId) {}
+  SnapshotEditor(TableMetadata& table, std::vector<Difference>& differences, Timestamp now)
+      : table_(table),
+        differences_(differences),
+        now_(now),
+        currentAtStart_(table.currentSnapshotId) {}
 
   /// Throws `versionConflict` if another commit took its sequence number.
   void add(const Json& snapshot);
@@ -41,7 +48,7 @@ class SnapshotEditor {
   void removeStatistics(const char* list, SnapshotId id);
 
   /// Logs the current snapshot if it is another now. Those it passed through were never visible.
-  void finish(Timestamp now);
+  void finish();
 
  private:
   Json::array_t& listAt(const char* key);
@@ -49,6 +56,7 @@ class SnapshotEditor {
 
   TableMetadata& table_;
   std::vector<Difference>& differences_;
+  Timestamp now_;
   std::optional<SnapshotId> currentAtStart_;
   std::set<SnapshotId> added_;
 };

@@ -1,13 +1,11 @@
 #include "model/table.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "base/overloaded.hpp"
-#include "base/text.hpp"
 #include "model/arrangement.hpp"
 #include "model/difference.hpp"
 #include "model/evolution.hpp"
@@ -22,17 +20,9 @@
 namespace idemcat::model {
 namespace {
 
-/// Iceberg's way to ask for a format version is a property that is never stored.
-std::optional<int> takeFormatVersion(Properties& properties) {
-  const auto property = properties.extract("format-version");
-  if (!property) {
-    return std::nullopt;
-  }
-  const std::string& text = property.mapped();
-  if (text.size() != 1 || std::isdigit(static_cast<unsigned char>(text[0])) == 0) {
-    fail(ErrorCode::invalid, "format-version must be 1 or 2, not '{}'", abbreviate(text));
-  }
-  return checkFormatVersion(text[0] - '0');
+int takeFormatVersion(Properties& properties) {
+  const auto property = properties.extract(kFormatVersionProperty);
+  return property ? parseFormatVersion(property.mapped()) : kDefaultFormatVersion;
 }
 
 Json arrayFrom(const std::string& text, std::string_view what) {
@@ -67,6 +57,7 @@ struct Table::State {
     if (!std::exchange(hasEdits, false)) {
       return;
     }
+    checkFullNames(columns.schema().columns);
     Json schema = schemaToJson(columns.schema());
     if (!table.isBlank()) {
       carryUnknownFields(table.schemas.current(), schema);
@@ -76,30 +67,31 @@ struct Table::State {
     table.lastColumnId = columns.lastId();
   }
 
-  /// Makes `item` current on its shelf, unless `spell` cannot tell it from the one that is.
-  template <typename Spell>
-  std::optional<Difference> rearrange(Shelf& shelf, Json item, const char* subject, Spell spell) {
+  std::vector<Difference> partition(const std::vector<PartitionTerm>& terms) {
+    Json spec = specFor(terms, columns, table);
+    const Json& current = table.specs.current();
     PathFinder paths(columns.schema().columns);
-    auto difference =
-        differenceBetween(subject, "", spell(shelf.current(), paths), spell(item, paths));
-    if (difference) {
-      table.supersede(shelf, std::move(item));
+    std::vector<Difference> differences = listed(
+        differenceBetween(kPartitioningSubject, "", formatPartitioning(termsOfSpec(current, paths)),
+                          formatPartitioning(termsOfSpec(spec, paths))));
+    keep(differences, differenceBetween("void partition fields", "", voidFieldNames(current),
+                                        voidFieldNames(spec)));
+    if (!differences.empty()) {
+      table.supersede(table.specs, std::move(spec));
     }
-    return difference;
+    return differences;
   }
 
-  std::optional<Difference> partition(const std::vector<PartitionTerm>& terms) {
-    return rearrange(table.specs, specFor(terms, columns, table), kPartitioningSubject,
-                     [](const Json& spec, PathFinder& paths) {
-                       return formatPartitioning(termsOfSpec(spec, paths));
-                     });
-  }
-
-  std::optional<Difference> sort(const std::vector<SortTerm>& terms) {
-    return rearrange(table.orders, orderFor(terms, columns), kSortOrderSubject,
-                     [](const Json& order, PathFinder& paths) {
-                       return formatSortOrder(termsOfOrder(order, paths));
-                     });
+  std::vector<Difference> sort(const std::vector<SortTerm>& terms) {
+    Json order = orderFor(terms, columns);
+    PathFinder paths(columns.schema().columns);
+    auto difference = differenceBetween(
+        kSortOrderSubject, "", formatSortOrder(termsOfOrder(table.orders.current(), paths)),
+        formatSortOrder(termsOfOrder(order, paths)));
+    if (difference) {
+      table.supersede(table.orders, std::move(order));
+    }
+    return listed(std::move(difference));
   }
 };
 
@@ -113,9 +105,8 @@ Table Table::create(const TableLayout& layout, Properties& properties, const Uui
     fail(ErrorCode::invalid, "a table needs at least one column");
   }
   checkColumns(layout.schema.columns);
-  Table made({.uuid = uuid,
-              .formatVersion = takeFormatVersion(properties).value_or(kDefaultFormatVersion),
-              .location = layout.location});
+  Table made(
+      {.uuid = uuid, .formatVersion = takeFormatVersion(properties), .location = layout.location});
   auto& [table, columns, hasEdits] = *made.state_;
   columns.add(nullptr, layout.schema.columns);
   hasEdits = true;
@@ -133,14 +124,18 @@ Table Table::blank(const Uuid& uuid) {
   return Table({.uuid = uuid});
 }
 
-Table Table::adopt(const Register& request, Properties& properties) {
+Table Table::adopt(const Register& request, Properties& properties, const Uuid& uuid) {
   try {
     Json document = parseJson(request.metadata);
     const IcebergObject object(document, "the table's metadata");
     for (const auto& [key, value] : propertiesFromJson(object.optionalObject("properties"))) {
       setProperty(properties, {key, value});
     }
+    properties.erase(kFormatVersionProperty);
     document.erase("properties");
+    if (!object.has("table-uuid") && object.int64("format-version") == 1) {
+      document["table-uuid"] = uuid.toString();
+    }
     Table adopted(TableMetadata::fromDocument(std::move(document)));
     TableMetadata& table = adopted.state_->table;
     table.metadataLocation = request.metadataFile;
@@ -168,17 +163,21 @@ TableInfo Table::summarize(std::string_view definition) {
   return readingStored([&] { return readDefinition(definition); });
 }
 
-std::optional<Difference> Table::alter(const Change& change, bool allowIncompatible) {
+std::vector<Difference> Table::alter(const Change& change, bool allowIncompatible) {
   State& state = *state_;
-  using Result = std::optional<Difference>;
+  using Result = std::vector<Difference>;
   return std::visit(
-      Overloaded{[](const SetProperty&) -> Result { return std::nullopt; },
-                 [](const UnsetProperty&) -> Result { return std::nullopt; },
+      Overloaded{[&](const SetProperty& set) {
+                   return set.key == kFormatVersionProperty
+                              ? listed(state.table.upgradeTo(parseFormatVersion(set.value)))
+                              : Result();
+                 },
+                 [](const UnsetProperty&) { return Result(); },
                  [&](const SetPartitioning& set) { return state.partition(set.terms); },
                  [&](const SetSortOrder& set) { return state.sort(set.terms); },
                  [&](const auto& edit) {
                    Result result = Evolution(state.columns, state.table, allowIncompatible)(edit);
-                   state.hasEdits = state.hasEdits || result.has_value();
+                   state.hasEdits = state.hasEdits || !result.empty();
                    return result;
                  }},
       change);
@@ -201,9 +200,6 @@ void Table::seal(Properties& properties, Timestamp now, const std::string& defau
                  const std::string& metadataLocation) {
   TableMetadata& table = state_->table;
   state_->fileEdits(properties);
-  if (const std::optional<int> version = takeFormatVersion(properties)) {
-    table.upgradeTo(*version);
-  }
   if (table.location.empty()) {
     table.location = defaultLocation;
   }
@@ -222,6 +218,10 @@ int Table::nextMetadataNumber() const {
 
 Uuid Table::uuid() const {
   return state_->table.uuid;
+}
+
+int Table::formatVersion() const {
+  return state_->table.formatVersion;
 }
 
 TableInfo Table::info() const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +10,10 @@
 namespace idemcat::model {
 
 struct TableMetadata;
+
+/// Iceberg's way to ask for a format version: a property that is never stored.
+inline constexpr const char* kFormatVersionProperty = "format-version";
+inline constexpr int kDefaultFormatVersion = 2;
 
 /// A table as its row holds it.
 struct StoredTable {
@@ -27,12 +30,13 @@ struct StoredTable {
 /// After a call throws, the object is fit only to be destroyed.
 class Table {
  public:
-  /// Takes the reserved `format-version` out of `properties`. Throws `invalid`.
+  /// Takes kFormatVersionProperty out of `properties`. Throws `invalid`.
   static Table create(const TableLayout& layout, Properties& properties, const Uuid& uuid);
   /// A table that a commit with `assert-create` is about to fill; `uuid` is used if it gives none.
   static Table blank(const Uuid& uuid);
-  /// Reads a metadata document, and puts its properties in `properties`. Throws `invalid`.
-  static Table adopt(const Register& request, Properties& properties);
+  /// Reads a metadata document, and puts its properties in `properties`. `uuid` is used for a v1
+  /// table that has none. Throws `invalid`.
+  static Table adopt(const Register& request, Properties& properties, const Uuid& uuid);
   /// Throws `damaged`.
   static Table load(const StoredTable& stored);
   /// What the definition alone says. Throws `damaged`.
@@ -42,9 +46,9 @@ class Table {
   Table& operator=(Table&& other) noexcept;
   ~Table();
 
-  /// Leaves SetProperty and UnsetProperty to the entity. Throws `invalid`; `notFound` for a
-  /// missing column; `alreadyExists` for a taken name.
-  std::optional<Difference> alter(const Change& change, bool allowIncompatible);
+  /// Leaves all properties but kFormatVersionProperty to the entity. Throws `invalid`; `notFound`
+  /// for a missing column; `alreadyExists` for a taken name.
+  std::vector<Difference> alter(const Change& change, bool allowIncompatible);
 
   /// Whether the commit requires that its table does not exist yet. Throws `invalid`.
   static bool creates(const Commit& commit);
@@ -62,6 +66,7 @@ class Table {
   /// The number in the next metadata file's name.
   [[nodiscard]] int nextMetadataNumber() const;
   [[nodiscard]] Uuid uuid() const;
+  [[nodiscard]] int formatVersion() const;
   /// Without `metadata`. Right before seal() too.
   [[nodiscard]] TableInfo info() const;
   /// The Iceberg metadata document of a table that is sealed or just loaded.

@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "model/arrangement.hpp"
 #include "model/columns.hpp"
+#include "model/difference.hpp"
 #include "model/snapshots.hpp"
 
 namespace idemcat::model {
@@ -146,6 +148,7 @@ TableMetadata TableMetadata::fromDocument(Json document) {
   if (table.currentSnapshotId && !table.rest["refs"].contains("main")) {
     table.rest["refs"]["main"] = {{"snapshot-id", *table.currentSnapshotId}, {"type", "branch"}};
   }
+  checkRefs(table);
   return table;
 }
 
@@ -209,11 +212,11 @@ bool TableMetadata::isKnownToEngines() const {
   return !metadataLocation.empty() || rest.contains("snapshots") || rest.contains("metadata-log");
 }
 
-void TableMetadata::upgradeTo(int version) {
+std::optional<Difference> TableMetadata::upgradeTo(int version) {
   if (version < formatVersion) {
     fail(ErrorCode::invalid, "a v{} table cannot go back to v{}", formatVersion, version);
   }
-  formatVersion = version;
+  return describeFormatVersion(std::exchange(formatVersion, version), version);
 }
 
 void TableMetadata::supersede(Shelf& shelf, Json item) const {
@@ -237,6 +240,13 @@ int checkFormatVersion(std::int64_t version) {
          version);
   }
   return static_cast<int>(version);
+}
+
+int parseFormatVersion(std::string_view text) {
+  if (text.size() != 1 || text[0] < '0' || text[0] > '9') {
+    fail(ErrorCode::invalid, "format-version must be 1 or 2, not '{}'", abbreviate(text));
+  }
+  return checkFormatVersion(text[0] - '0');
 }
 
 TableInfo readDefinition(std::string_view definition) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "model/shelf.hpp"
 #include "model/table.hpp"
@@ -14,7 +15,6 @@ inline constexpr Shelf::Keys kSpecKeys{"partition spec", "partition-specs", "spe
                                        "default-spec-id"};
 inline constexpr Shelf::Keys kOrderKeys{"sort order", "sort-orders", "order-id",
                                         "default-sort-order-id"};
-inline constexpr int kDefaultFormatVersion = 2;
 /// Partition fields are numbered from 1000.
 inline constexpr int kNoPartitionFieldId = 999;
 
@@ -48,7 +48,7 @@ struct TableMetadata {
   /// Whether an engine may have seen its schemas, specs and orders, and so refer to them.
   [[nodiscard]] bool isKnownToEngines() const;
   /// Throws `invalid` for an older version.
-  void upgradeTo(int version);
+  std::optional<Difference> upgradeTo(int version);
   /// Makes `item` the shelf's current one. The old one stays only if engines may know it.
   void supersede(Shelf& shelf, Json item) const;
 };
@@ -58,6 +58,8 @@ int shelve(Shelf& shelf, Json item);
 
 /// Throws `invalid` for any but 1 and 2.
 int checkFormatVersion(std::int64_t version);
+/// Likewise, for the value of kFormatVersionProperty.
+int parseFormatVersion(std::string_view text);
 
 /// What a StoredTable's definition says. Throws `invalid`.
 TableInfo readDefinition(std::string_view definition);

@@ -137,11 +137,23 @@ std::vector<Term> readTerms(Scanner scanner, ReadOptions readOptions) {
 
 }  // namespace
 
-void checkTransform(std::string_view transform, const ColumnPath& column, const Type& type) {
+bool isKnownTransform(std::string_view transform) {
   const TransformParts parts = splitTransform(transform);
-  if (!isTransformName(parts.name) || takesSize(parts.name) != (parts.size > 0)) {
-    fail(ErrorCode::invalid, "{}", unknownTransform(transform));
+  return isTransformName(parts.name) && takesSize(parts.name) == (parts.size > 0);
+}
+
+void requireKnownTransform(std::string_view transform) {
+  if (!isKnownTransform(transform)) {
+    fail(ErrorCode::invalid,
+         "unknown transform '{}'; use identity, year, month, day, hour, void, or bucket[N] or "
+         "truncate[N] with N above 0",
+         abbreviate(transform));
   }
+}
+
+void checkTransform(std::string_view transform, const ColumnPath& column, const Type& type) {
+  requireKnownTransform(transform);
+  const TransformParts parts = splitTransform(transform);
   if (isNested(type.kind)) {
     fail(ErrorCode::invalid, "cannot partition or sort by {}, which is a {}; choose a primitive",
          column.toString(), icebergName(type.kind));

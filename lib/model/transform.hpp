@@ -11,6 +11,11 @@ inline constexpr std::string_view kIdentityTransform = "identity";
 /// Always null: what a v1 table leaves in the place of a partition field that it dropped.
 inline constexpr std::string_view kVoidTransform = "void";
 
+/// Whether `transform` is one of Iceberg v2's, in Iceberg's spelling.
+bool isKnownTransform(std::string_view transform);
+/// Throws `invalid` unless it is.
+void requireKnownTransform(std::string_view transform);
+
 /// Throws `invalid` unless `transform`, in Iceberg's spelling, applies to a column of this type.
 void checkTransform(std::string_view transform, const ColumnPath& column, const Type& type);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -54,6 +55,25 @@ bool hasItsFields(const Type& type) {
              fields[1].name == "value";
     default:
       return fields.empty();
+  }
+}
+
+bool hasDottedName(const std::vector<Field>& fields) {
+  return std::ranges::any_of(fields, [](const Field& field) {
+    return field.name.find('.') != std::string::npos || hasDottedName(field.type.fields);
+  });
+}
+
+void claimFullNames(const std::vector<Field>& fields, const std::string& prefix,
+                    std::unordered_set<std::string>& taken) {
+  for (const Field& field : fields) {
+    const auto [name, isFree] = taken.insert(prefix + field.name);
+    if (!isFree) {
+      fail(ErrorCode::invalid,
+           "two fields would have the full name {}, and Iceberg cannot tell them apart; rename one",
+           abbreviate(*name));
+    }
+    claimFullNames(field.type.fields, *name + '.', taken);
   }
 }
 
@@ -164,6 +184,13 @@ void checkColumns(const std::vector<Field>& columns, std::size_t depth) {
   if (const auto twice = std::ranges::adjacent_find(names); twice != names.end()) {
     fail(ErrorCode::invalid, "duplicate column {}: give each column a name of its own",
          formatName(*twice));
+  }
+}
+
+void checkFullNames(const std::vector<Field>& columns) {
+  if (hasDottedName(columns)) {
+    std::unordered_set<std::string> taken;
+    claimFullNames(columns, "", taken);
   }
 }
 

@@ -41,6 +41,10 @@ void checkType(const Type& type, std::size_t depth = 0);
 void checkField(const Field& field, std::size_t depth);
 void checkColumns(const std::vector<Field>& columns, std::size_t depth = 0);
 
+/// Throws `invalid` if two fields have one name once their paths are joined by dots, which is how
+/// Iceberg's libraries index a schema.
+void checkFullNames(const std::vector<Field>& columns);
+
 /// Whether data written as `from` can be read as the wider `to`.
 bool isPromotion(const Type& from, const Type& to);
 

@@ -21,15 +21,15 @@ namespace {
 struct Edit {
   TableMetadata& table;
   Properties& properties;
+  Timestamp now;
   bool isCreating = table.isBlank();
+  /// The specs and orders that it adds, to be checked against the schema that it ends with.
+  std::vector<Json> addedTerms{};
+  std::optional<int> addedSpec{};
   std::vector<Difference> differences{};
-  SnapshotEditor snapshots{table, differences};
+  SnapshotEditor snapshots{table, differences, now};
 
-  void note(std::optional<Difference> difference) {
-    if (difference) {
-      differences.push_back(std::move(*difference));
-    }
-  }
+  void note(std::optional<Difference> difference) { keep(differences, std::move(difference)); }
 };
 
 using Update = const IcebergObject&;
@@ -43,15 +43,12 @@ void assignUuid(Edit& edit, Update update) {
 }
 
 void upgradeFormatVersion(Edit& edit, Update update) {
-  const int before = edit.table.formatVersion;
   const int wanted = checkFormatVersion(update.int64("format-version"));
   if (edit.isCreating) {
     edit.table.formatVersion = wanted;
-    return;
+  } else {
+    edit.note(edit.table.upgradeTo(wanted));
   }
-  edit.table.upgradeTo(wanted);
-  edit.note(
-      differenceBetween("format version", "", std::to_string(before), std::to_string(wanted)));
 }
 
 void addSchema(Edit& edit, Update update) {
@@ -65,12 +62,15 @@ void addSchema(Edit& edit, Update update) {
 void addSpec(Edit& edit, Update update) {
   Json spec = update.at("spec");
   numberPartitionFields(spec, edit.table.lastPartitionId);
-  shelve(edit.table.specs, std::move(spec));
+  checkNewSpec(spec, edit.table);
+  edit.addedSpec = shelve(edit.table.specs, spec);
+  edit.addedTerms.push_back(std::move(spec));
 }
 
 void addSortOrder(Edit& edit, Update update) {
   const Json& order = update.at("sort-order");
-  checkSortFields(order);
+  checkNewOrder(order);
+  edit.addedTerms.push_back(order);
   shelve(edit.table.orders, order);
 }
 
@@ -99,7 +99,8 @@ void setLocation(Edit& edit, Update update) {
 
 void setProperties(Edit& edit, Update update) {
   for (const auto& [key, value] : propertiesFromJson(update.at("updates"))) {
-    edit.note(setProperty(edit.properties, {key, value}));
+    edit.note(key == kFormatVersionProperty ? edit.table.upgradeTo(parseFormatVersion(value))
+                                            : setProperty(edit.properties, {key, value}));
   }
 }
 
@@ -179,23 +180,30 @@ auto currentIds(const TableMetadata& table) {
 
 std::vector<Difference> applyUpdates(const Json& updates, TableMetadata& table,
                                      Properties& properties, Timestamp now) {
-  Edit edit{table, properties};
+  Edit edit{table, properties, now};
   const auto idsBefore = currentIds(table);
   const TableInfo before = edit.isCreating ? TableInfo{.uuid = table.uuid} : infoOf(table);
   for (const Json& update : updates) {
     applyUpdate(edit, IcebergObject(update, "an update"));
   }
-  edit.snapshots.finish(now);
+  edit.snapshots.finish();
   for (Shelf* shelf : {&table.specs, &table.orders}) {
     if (!shelf->currentId()) {
       shelf->setCurrent(shelve(*shelf, {{"fields", Json::array()}}));
     }
   }
-  if (currentIds(table) == idsBefore) {
+  if (currentIds(table) == idsBefore && edit.addedTerms.empty()) {
     return std::move(edit.differences);
   }
   Columns columns(schemaFromJson(table.schemas.current()), table.lastColumnId);
-  checkArrangement(table, columns);
+  checkSources(table.specs.current(), columns);
+  checkSources(table.orders.current(), columns);
+  for (const Json& added : edit.addedTerms) {
+    checkSources(added, columns);
+  }
+  if (edit.addedSpec == table.specs.currentId()) {
+    checkPartitionNames(table.specs.current(), columns);
+  }
   std::vector<Difference> differences = describeChanges(before, infoOf(table, columns.schema()));
   std::ranges::move(edit.differences, std::back_inserter(differences));
   return differences;

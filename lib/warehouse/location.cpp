@@ -29,6 +29,16 @@ std::filesystem::path localPath(std::string_view location, std::string_view what
   return location;
 }
 
+void requireUsable(std::string_view location, std::string_view what) {
+  localPath(location, what);
+  if (location.find_first_of("?#") != std::string_view::npos || printable(location) != location) {
+    fail(ErrorCode::invalid,
+         "{}, {}, holds a ?, a # or a control character, which engines misread; choose a path "
+         "without one",
+         what, printable(abbreviate(location, 200)));
+  }
+}
+
 std::string fileUrl(const std::filesystem::path& absolute) {
   return "file://" + absolute.string();
 }

@@ -10,6 +10,9 @@ namespace idemcat::warehouse {
 /// path literally, so nothing is percent-decoded. Throws `invalid`, calling it `what`, otherwise.
 std::filesystem::path localPath(std::string_view location, std::string_view what);
 
+/// Throws like localPath(), and also for a path that engines would read as another.
+void requireUsable(std::string_view location, std::string_view what);
+
 std::string fileUrl(const std::filesystem::path& absolute);
 
 }  // namespace idemcat::warehouse

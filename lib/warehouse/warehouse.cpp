@@ -26,10 +26,11 @@ fs::path rootOf(std::string_view property) {
   }
   std::error_code error;
   fs::path root = fs::absolute(typed, error).lexically_normal();
-  if (error || root.string().find_first_of("?#") != std::string::npos) {
+  if (error) {
     fail(ErrorCode::invalid, "the warehouse cannot be at {}: {}", abbreviate(property),
-         error ? error.message() : "engines would cut its path short at the ? or #");
+         error.message());
   }
+  requireUsable(root.string(), "the warehouse");
   return root.has_filename() ? root : root.parent_path();
 }
 
@@ -89,6 +90,11 @@ std::string Warehouse::tableLocation(const Uuid& table) const {
   return fileUrl(root_ / table.toString());
 }
 
+bool Warehouse::hasDirectoryFor(const Uuid& table) const {
+  std::error_code unreadable;
+  return fs::exists(root_ / table.toString(), unreadable);
+}
+
 std::string Warehouse::newMetadataLocation(const Uuid& table, int number) const {
   return fmt::format("{}/{}/{:05}-{}.metadata.json", tableLocation(table), kMetadataDirectory,
                      number, Uuid::random().toString());
@@ -126,6 +132,7 @@ void Warehouse::remove(const std::string& metadataLocation) const noexcept {
 }
 
 void Warehouse::requireInside(std::string_view location, std::string_view what) const {
+  requireUsable(location, what);
   const fs::path path = localPath(location, what);
   const bool plain = path.is_absolute() && std::find(path.begin(), path.end(), "..") == path.end();
   const std::string root = resolved(root_);

@@ -21,6 +21,8 @@ class Warehouse {
 
   /// The location of a table that does not choose one.
   [[nodiscard]] std::string tableLocation(const Uuid& table) const;
+  /// Whether a table with this UUID, live or not, has had files here.
+  [[nodiscard]] bool hasDirectoryFor(const Uuid& table) const;
   /// A location for a metadata file that no other call gives.
   [[nodiscard]] std::string newMetadataLocation(const Uuid& table, int number) const;
 
@@ -31,7 +33,7 @@ class Warehouse {
   void remove(const std::string& metadataLocation) const noexcept;
 
   /// Throws `invalid`, calling it `what`, unless `location` is below the warehouse once `..` and
-  /// symbolic links are resolved.
+  /// symbolic links are resolved, and passes requireUsable().
   void requireInside(std::string_view location, std::string_view what) const;
 
  private:

@@ -68,7 +68,9 @@ TEST_CASE_METHOD(Housed, "a warehouse is a local directory, stored absolute") {
 
 TEST_CASE_METHOD(Housed, "register adopts a file as it is") {
   catalog.write(setting("c.s.t", "owner", "me"));
-  catalog.write({Register::fromFile(Name::parse("c.s.twin"), metadataPath("c.s.t"))});
+  const WriteResult result =
+      catalog.write({Register::fromFile(Name::parse("c.s.twin"), metadataPath("c.s.t"))});
+  CHECK_THAT(result.warnings.at(0), Catch::Contains("if that table is still live"));
   CHECK(files() == 1);
   CHECK(metadataPath("c.s.twin") == metadataPath("c.s.t"));
   CHECK(show("c.s.twin").properties == show("c.s.t").properties);
@@ -76,6 +78,31 @@ TEST_CASE_METHOD(Housed, "register adopts a file as it is") {
   writeFile(store.dir() / "empty.json", "{}");
   CHECK_FAILS(catalog.write({Register::fromFile(Name::parse("c.s.x"), store.dir() / "empty.json")}),
               invalid, "lacks the field 'format-version'");
+  CHECK_FAILS(catalog.write({Register{Name::parse("c.s.x"), "/x.json", "{"}}), invalid, "/x.json");
+}
+
+TEST_CASE_METHOD(Housed, "a table's location is one that engines can use") {
+  const auto registering = [](const std::string& location) {
+    return Request{Register{Name::parse("c.s.x"), "/x.json",
+                            R"({
+        "format-version":1, "last-column-id":0, "schema":{"fields":[]}, "location":")" +
+                                location + "\"}"}};
+  };
+  CHECK_FAILS(catalog.write(registering("s3://b/t")), invalid, "s3:// URL, and object storage");
+  CHECK_FAILS(catalog.write(registering("/a#b")), invalid, "engines misread");
+  CHECK_FAILS(catalog.write(setting("c", "warehouse", "/a?b")), invalid, "engines misread");
+  const Commit moving{Name::parse("c.s.t"), "[]",
+                      R"([{"action":"set-location","location":"s3://b/t"}])"};
+  CHECK_FAILS(catalog.write({moving}), invalid, "object storage");
+  CHECK(catalog.write(registering("/elsewhere")).warnings.empty());
+}
+
+TEST_CASE_METHOD(Housed, "a write that only gives a table its first file says so") {
+  const Request nothing{Commit{Name::parse("c.s.t")}};
+  catalog.write(nothing);
+  CHECK(history("c.s.t").back().differences.at(0).describe() == "+ metadata file");
+  CHECK(catalog.write(nothing).differences.empty());
+  CHECK(files() == 1);
 }
 
 }  // namespace

@@ -32,7 +32,9 @@ TEST_CASE("snapshots, refs, logs and statistics stay in step") {
   table.commit(R"([
       {"action":"set-snapshot-ref","ref-name":"v2","type":"tag","snapshot-id":2},
       {"action":"set-statistics","statistics":
-        {"snapshot-id":2,"statistics-path":"s","file-size-in-bytes":1}},
+        {"snapshot-id":2,"statistics-path":"s","file-size-in-bytes":1,
+         "file-footer-size-in-bytes":1,"blob-metadata":[
+           {"type":"t","snapshot-id":2,"sequence-number":2,"fields":[1]}]}},
       {"action":"set-partition-statistics","partition-statistics":
         {"snapshot-id":3,"statistics-path":"p","file-size-in-bytes":1}}])");
   CHECK(table.commit(R"([{"action":"remove-snapshots","snapshot-ids":[2,7]}])") ==
@@ -96,6 +98,91 @@ TEST_CASE("an update that would spoil the table is refused") {
   }));
   SampleTable table("id long", "id");
   CHECK_FAILS(table.commit("[" + bad.first + "]"), invalid, bad.second);
+}
+
+TEST_CASE("each field that a client needs to load the table is checked") {
+  Json updates = Json::parse(R"([
+      {"action":"add-spec","spec":{"fields":[
+        {"source-id":1,"field-id":1000,"name":"id","transform":"identity"},
+        {"source-id":2,"field-id":1001,"name":"d","transform":"day"}]}},
+      {"action":"add-sort-order","sort-order":{"order-id":1,"fields":[
+        {"source-id":2,"transform":"day","direction":"asc","null-order":"nulls-last"}]}},
+      {"action":"add-snapshot","snapshot":{"snapshot-id":1,"sequence-number":1,"schema-id":0,
+        "timestamp-ms":9,"manifest-list":"l","summary":{"operation":"append"}}},
+      {"action":"set-snapshot-ref","ref-name":"b","type":"branch","snapshot-id":1,
+        "max-ref-age-ms":1,"min-snapshots-to-keep":1},
+      {"action":"set-statistics","statistics":{"snapshot-id":1,"statistics-path":"s",
+        "file-size-in-bytes":1,"file-footer-size-in-bytes":1,"blob-metadata":[]}},
+      {"action":"set-default-spec","spec-id":-1}])");
+  SampleTable table("id long, ts date", "id");
+  const std::vector<std::tuple<std::string, Json, std::string>> faults{
+      {"/0/spec/fields/1/transform", "bucket[0]", "unknown transform 'bucket[0]'"},
+      {"/0/spec/fields/1/transform", "hour", "does not apply"},
+      {"/0/spec/fields/1/field-id", 1000, "have the id 1000"},
+      {"/0/spec/fields/1/name", "id", "have the name id"},
+      {"/0/spec/fields/1/name", "ts", "name of a column"},
+      {"/0/spec/fields/0/source-id", 2, "another spec"},
+      {"/1/sort-order/fields/0/transform", "zorder", "unknown transform"},
+      {"/1/sort-order/fields/0/source-id", 1, "does not apply"},
+      {"/1/sort-order/fields/0/source-id", 9, "has the id 9"},
+      {"/2/snapshot/summary", nullptr, "'summary'"},
+      {"/2/snapshot/summary/operation", "merge", "append, replace"},
+      {"/2/snapshot/summary/added-records", 1, "must be a string"},
+      {"/2/snapshot/schema-id", 7, "one of the table's schemas"},
+      {"/2/snapshot/sequence-number", -1, "0 or more"},
+      {"/2/snapshot/timestamp-ms", -1, "since 1970"},
+      {"/2/snapshot/timestamp-ms", 90'000'000, "a day ahead"},
+      {"/3/max-ref-age-ms", 0, "above 0"},
+      {"/3/min-snapshots-to-keep", 3'000'000'000, "32 bits"},
+      {"/3/type", "tag", "is for branches"},
+      {"/4/statistics/file-footer-size-in-bytes", nullptr, "'file-footer-size-in-bytes'"},
+      {"/4/statistics/blob-metadata/0/type", "t", "a blob's metadata lacks"},
+  };
+  for (const auto& fault : faults) {
+    Json spoilt = updates;
+    spoilt[Json::json_pointer(std::get<0>(fault))] = std::get<1>(fault);
+    CHECK_FAILS(table.commit(spoilt.dump()), invalid, std::get<2>(fault));
+  }
+  SampleTable old("id long, ts date", "id", {{"format-version", "1"}});
+  CHECK_FAILS(old.commit(updates.dump()), invalid, "0 in a v1 table");
+  table.commit(updates.dump());
+  CHECK(table.metadata()["refs"]["b"]["min-snapshots-to-keep"] == 1);
+}
+
+/// A v1 table from elsewhere, which has no UUID, with the fields of `more`.
+Register foreignTable(const char* more = "{}") {
+  Json metadata = Json::parse(R"({
+      "format-version":1, "location":"/t", "last-updated-ms":5, "last-column-id":1,
+      "schema":{"type":"struct","fields":[{"id":1,"name":"a","type":"int","required":false}]},
+      "partition-spec":[{"name":"z","transform":"zorder","source-id":1}]})");
+  metadata.update(Json::parse(more));
+  return {Name(), "/t/v1.json", metadata.dump()};
+}
+
+TEST_CASE("an adopted table may lack a UUID in v1, but never a snapshot that it refers to") {
+  CHECK(SampleTable(foreignTable()).info().uuid == Uuid::fromText("sample"));
+  CHECK_FAILS(SampleTable(foreignTable(R"({"format-version":2})")), invalid, "'table-uuid'");
+  CHECK_FAILS(SampleTable(foreignTable(R"({"current-snapshot-id":7})")), invalid,
+              "/t/v1.json: main is at snapshot 7");
+  CHECK_FAILS(SampleTable(foreignTable(R"({"refs":{"main":{"snapshot-id":7,"type":"branch"}}})")),
+              invalid, "not at the current-snapshot-id");
+}
+
+TEST_CASE("an unknown transform in a spec that is left alone blocks no change of schema") {
+  SampleTable table(foreignTable());
+  CHECK(table
+            .commit(R"([
+      {"action":"add-schema","schema":{"type":"struct","fields":[
+        {"id":1,"name":"b","type":"int","required":false}]}},
+      {"action":"set-current-schema","schema-id":-1}])")
+            .at(0) == "~ a -> b");
+}
+
+TEST_CASE("the property format-version upgrades a table, and is never stored") {
+  SampleTable table(foreignTable(R"({"properties":{"format-version":"1"}})"));
+  CHECK(table.commit(R"([{"action":"set-properties","updates":{"format-version":"2"}}])") ==
+        Lines{"~ format version 1 -> 2"});
+  CHECK(table.properties.empty());
 }
 
 TEST_CASE("the metadata log keeps as many files as the table asks for") {

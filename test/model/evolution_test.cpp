@@ -50,10 +50,51 @@ TEST_CASE("only Iceberg's promotions pass without consent") {
                                                  {"set_type", "s=list<string>"},
                                                  {"set_type", "l=list<long not null>"},
                                                  {"set_required", "s"},
-                                                 {"primary_key", "s"},
                                                  {"add_column", "n int not null"}}));
   CHECK_FAILS(table.alter(change.first, change.second), invalid, "--allow-incompatible");
   CHECK(table.alter(change.first, change.second, true).size() == 1);
+}
+
+TEST_CASE("a new type keeps a struct's fields and their ids, and a map's key") {
+  SampleTable table("s struct<a: int comment 'x', b: int>, m list<map<int, int>>");
+  for (const char* other : {"s=struct<a: int, b: int, c: int>", "s=struct<b: int, a: int>"}) {
+    CHECK_FAILS(table.alter("set_type", other, true), invalid, "use --add-column");
+  }
+  CHECK_FAILS(table.alter("set_type", "m=list<map<long, int>>", true), invalid, "map's key");
+
+  const Field before = table.info().schema.columns[0];
+  table.alter("set_type", "s=struct<a: int, b: list<int>>", true);
+  const Field after = table.info().schema.columns[0];
+  CHECK(after.type.fields[0] == before.type.fields[0]);
+  CHECK(after.type.fields[1].id == before.type.fields[1].id);
+  CHECK(after.type.fields[1].type.fields[0].id == 8);
+}
+
+TEST_CASE("a table gets no column that Iceberg or a person could not name") {
+  CHECK_FAILS(SampleTable(R"(s struct<a: int>, "s.a" int)"), invalid, "full name s.a");
+  CHECK_FAILS(SampleTable("l list<struct<>>"), invalid, "struct without fields");
+  CHECK_FAILS(SampleTable("\"a\tb\" int"), invalid, "control character");
+
+  SampleTable table(R"(s struct<a: int>, "s.b" int)");
+  CHECK_FAILS(table.alter("add_column", "s.b int"), invalid, "full name s.b");
+  CHECK_FAILS(table.alter("rename_column", "s.a=b"), invalid, "full name s.b");
+  CHECK_FAILS(table.alter("set_type", "s.a=struct<>", true), invalid, "struct without fields");
+  CHECK_FAILS(table.alter("rename_column", "s=\"a\nb\""), invalid, "control character");
+  CHECK_FAILS(table.alter("partition_by", "s.a as \"a\nb\""), invalid, "control character");
+}
+
+TEST_CASE("a path may leave out every level of collection") {
+  SampleTable table("l list<map<int, list<struct<a: int>>>>");
+  CHECK(table.alter("set_type", "l.a=long") == Lines{"~ l.element.value.element.a int -> long"});
+}
+
+TEST_CASE("a primary key says which fields it made required") {
+  SampleTable table("s struct<a: int>");
+  CHECK_FAILS(table.alter("primary_key", "s.a"), invalid, "--allow-incompatible");
+  CHECK(table.alter("primary_key", "s.a", true) ==
+        Lines{"~ s.a int -> int not null",
+              "~ s struct<a: int not null> -> struct<a: int not null> not null",
+              "+ primary key s.a"});
 }
 
 TEST_CASE("nested fields are reached by their paths") {
@@ -113,6 +154,27 @@ TEST_CASE("a partition field keeps its id in v2, and its place in v1") {
                                   : Lines{"1000 void", "1001 bucket[4]", "1002 day"}));
   CHECK(formatPartitioning(table.info().partitioning) == "bucket(4, id), day(ts)");
   CHECK(table.properties.empty());
+}
+
+TEST_CASE("a column stays while a void field refers to it") {
+  SampleTable table("id long, ts timestamp", "id, day(ts)", {{"format-version", "1"}});
+  CHECK(table.alter("partition_by", "id") ==
+        Lines{"~ partitioning id, day(ts) -> id", "+ void partition fields ts_day_1001"});
+  CHECK(table.alter("partition_by", "id").empty());
+  CHECK_FAILS(table.alter("drop_column", "ts", true), invalid, "--set format-version=2");
+
+  CHECK(table.alter("set", "format-version=2") == Lines{"~ format version 1 -> 2"});
+  CHECK_FAILS(table.alter("drop_column", "ts", true), invalid, "a void field");
+  CHECK(table.alter("partition_by", "id") == Lines{"- void partition fields ts_day_1001"});
+  CHECK(table.alter("drop_column", "ts") == Lines{"- ts"});
+}
+
+TEST_CASE("a partitioning becomes what was asked for, or is refused") {
+  SampleTable table("a int, b int", "a as x, b", {{"format-version", "1"}});
+  CHECK(table.alter("partition_by", "a, b") == Lines{"~ partitioning a as x, b -> a, b"});
+  CHECK_FAILS(table.alter("partition_by", "b, a"), invalid, "put a before b");
+  table.alter("set", "format-version=2");
+  CHECK(table.alter("partition_by", "b, a") == Lines{"~ partitioning a, b -> b, a"});
 }
 
 TEST_CASE("the name mapping follows added and renamed columns") {

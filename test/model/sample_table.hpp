@@ -22,15 +22,15 @@ class SampleTable {
                               properties, Uuid::fromText("sample")));
   }
   explicit SampleTable(const Register& request)
-      : stored_(model::Table::adopt(request, properties).store()) {}
+      : stored_(model::Table::adopt(request, properties, Uuid::fromText("sample")).store()) {}
 
   /// Each gives its differences as people read them.
   Lines alter(std::string_view option, std::string_view value, bool allowIncompatible = false) {
     model::Table table = model::Table::load(stored_);
     Lines lines;
     for (const Change& change : parseChange(option, value)) {
-      if (const auto difference = table.alter(change, allowIncompatible)) {
-        lines.push_back(difference->describe());
+      for (const Difference& difference : table.alter(change, allowIncompatible)) {
+        lines.push_back(difference.describe());
       }
     }
     keep(std::move(table));
@@ -51,6 +51,7 @@ class SampleTable {
                            {"parent-snapshot-id", id - 1},
                            {"sequence-number", id},
                            {"timestamp-ms", id * 10},
+                           {"summary", {{"operation", "append"}}},
                            {"manifest-list", "list.avro"}};
     commit(Json::array({{{"action", "add-snapshot"}, {"snapshot", snapshot}},
                         {{"action", "set-snapshot-ref"},

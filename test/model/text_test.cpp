@@ -25,6 +25,14 @@ TEST_CASE("a bad name is refused with its cause") {
   CHECK_FAILS(Name({std::string(kMaxNamePartBytes + 1, 'x')}), invalid, "the limit is 1024");
 }
 
+TEST_CASE("a key with a blank at either end is not set, but can be unset") {
+  for (const char* text : {"owner = bob", " owner=bob", "owner\u00a0=bob"}) {
+    CHECK_FAILS(parseChange("set", text), invalid, "starts or ends with a blank");
+  }
+  CHECK(std::get<SetProperty>(parseChange("set", "an owner= bob").at(0)).value == " bob");
+  CHECK(std::get<UnsetProperty>(parseChange("unset", "owner ").at(0)).key == "owner ");
+}
+
 TEST_CASE("types are read in Iceberg's and SQL's spellings") {
   const auto [typed, canonical] = GENERATE(values<Spelling>({
       {"BIGINT", "long"},
