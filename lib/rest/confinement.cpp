@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "idemcat/error.hpp"
+#include "model/iceberg_object.hpp"
 #include "rest/warehouses.hpp"
 
 namespace idemcat::rest {
@@ -37,9 +39,16 @@ void Confinement::checkUpdates(const Json& updates) const {
 Register Confinement::readRegistration(const Name& name, std::string_view file) const {
   warehouse_.requireInside(file, "the metadata file");
   Register registration = Register::fromFile(name, file);
-  const Json metadata = model::parseJson(registration.metadata);
-  warehouse_.requireInside(textField(metadata, "location"), "the table's location");
-  checkProperties(propertiesField(metadata, "properties"));
+  try {
+    const Json metadata = model::parseJson(registration.metadata);
+    warehouse_.requireInside(
+        model::IcebergObject(metadata, "the table's metadata").text("location"),
+        "the table's location");
+    checkProperties(propertiesField(metadata, "properties"));
+  } catch (Error& error) {
+    error.addContext(registration.metadataFile);
+    throw;
+  }
   return registration;
 }
 

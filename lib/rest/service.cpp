@@ -37,6 +37,20 @@ Failure failureOf(ErrorCode code, Failure missing) {
   return kCommitStateUnknown;
 }
 
+/// The library's message without its advice on commands and options, which a client does not have.
+std::string messageForClient(const Error& error) {
+  std::string message = error.what();
+  for (const std::string_view advice :
+       {" without --parents", ", or accept it with --if-not-exists", ", or use --cascade",
+        ", or allow a longer --timeout", " with `as NAME`", "; see what there is with `list`",
+        "; see what there is with `list --metalakes`", "; see `history`, or `undrop` it"}) {
+    if (const std::size_t at = message.rfind(advice); at != std::string::npos) {
+      message.erase(at, advice.size());
+    }
+  }
+  return message;
+}
+
 /// Retry-After tells clients that nothing happened, so that even a write is safe to send again.
 HttpResponse responseTo(const Error& error, Failure missing) {
   const Failure failure = failureOf(error.code(), missing);
@@ -45,7 +59,7 @@ HttpResponse responseTo(const Error& error, Failure missing) {
     const std::chrono::seconds wait = error.retryAfter().value_or(std::chrono::seconds{1});
     headers["Retry-After"] = std::to_string(wait.count());
   }
-  return Refusal(failure, error.what(), headers).response();
+  return Refusal(failure, messageForClient(error), headers).response();
 }
 
 bool onlyReads(const HttpRequest& request) {

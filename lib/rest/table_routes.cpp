@@ -112,6 +112,12 @@ HttpResponse tableExists(Call& call) {
 
 HttpResponse updateTable(Call& call) {
   const Json body = parseBody(call.body);
+  if (has(body, "identifier")) {
+    if (const Name named = identifierField(body, "identifier", call.name); named != call.name) {
+      fail(ErrorCode::invalid, "`identifier` names {}, but the path names {}; make them agree",
+           named.toString(), call.name.toString());
+    }
+  }
   return writeTable(call, commitRequest(call.name, body),
                     [&] { confinementOf(call).checkUpdates(body.at("updates")); });
 }
@@ -124,7 +130,9 @@ HttpResponse renameTable(Call& call) {
     call.write({.operation = rename, .ifKind = Kind::table});
   } catch (const Error& error) {
     if (error.code() == ErrorCode::notFound && findOfKind(call.store, rename.name, Kind::table)) {
-      throw Refusal(kNoSuchNamespace, error.what());
+      throw Refusal(kNoSuchNamespace,
+                    fmt::format("there is no namespace {} to move {} into; create it first",
+                                rename.newName.parent().toString(), rename.name.toString()));
     }
     throw;
   }

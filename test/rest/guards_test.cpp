@@ -30,6 +30,7 @@ TEST_CASE("a client cannot choose a place outside the warehouse") {
        {outside + "/t", "file://" + outside + "/t", "file:" + outside + "/t",
         served.warehouse() + "/../../outside/t", served.warehouse() + "/new/../../../outside/t",
         served.warehouse() + "/link/t", served.warehouse() + "/new/../link/t",
+        served.warehouse() + "/a#b", served.warehouse() + "/a?b", served.warehouse() + "/a\nb",
         served.warehouse() + "-next-door/t", std::string("outside/t"),
         std::string("s3://bucket/t")}) {
     const Json moving = commitOf({{"action", "set-location"}, {"location", place}});

@@ -33,6 +33,7 @@ TEST_CASE("a table is created, committed to, renamed and dropped") {
   served.ok({"HEAD", moved});
   served.ok({"DELETE", moved + "?purgeRequested=true"});
   CHECK(served.client.send({"HEAD", moved}).status == 404);
+  checkRefused(served.client.send({"GET", moved}), "404 NoSuchTableException", "was dropped");
   CHECK(std::filesystem::exists(file));
 
   std::string story;
@@ -41,6 +42,16 @@ TEST_CASE("a table is created, committed to, renamed and dropped") {
     CHECK(entry["actor"] == "rest@127.0.0.1");
   }
   CHECK(story == "create-table commit rename drop ");
+}
+
+TEST_CASE("a create keeps its void partition fields") {
+  Served served;
+  const Json spec = R"({"spec-id": 0, "fields": [
+      {"source-id": 1, "field-id": 1000, "transform": "void", "name": "was_id"},
+      {"source-id": 1, "field-id": 1001, "transform": "void", "name": "was_shard"},
+      {"source-id": 2, "field-id": 1002, "transform": "identity", "name": "note"}]})"_json;
+  const Json created = served.ok(post(kTables, newTable("t", {{"partition-spec", spec}})));
+  CHECK(created["metadata"]["partition-specs"] == Json::array({spec}));
 }
 
 TEST_CASE("a staged create writes nothing, and its commit keeps the client's ids") {
@@ -69,7 +80,12 @@ TEST_CASE("register adopts a metadata file") {
   CHECK(registered["metadata-location"] == table["metadata-location"]);
   CHECK(registered["metadata"]["snapshots"] == table["metadata"]["snapshots"]);
   CHECK(served.ok(post(kTables + "/again", appending(2)))["metadata"]["snapshots"].size() == 2);
-  checkAllRefused(served, {{registration, "409 AlreadyExistsException"}});
+  const std::string broken = served.warehouse() + "/broken.json";
+  writeFile(broken, "{");
+  checkAllRefused(served,
+                  {{registration, "409 AlreadyExistsException"},
+                   {post(kSales + "/register", {{"name", "t"}, {"metadata-location", broken}}),
+                    "400 BadRequestException", broken}});
 }
 
 TEST_CASE("a transaction commits to all of its tables or to none") {
@@ -119,6 +135,7 @@ TEST_CASE("the routes of tables refuse what they must, and never touch a namespa
        {post(kTables + "/eu", setting("a", "1")), noTable, "is a schema"},
        {post(kOrders, appending(2)), "409 CommitFailedException", "main"},
        {post(kOrders, commitOf({{"action", "levitate"}})), bad, "levitate"},
+       {post(kOrders, changeOf("items", setting("a", "1"))), bad, "names main.sales.items"},
        {post(kOrders, commitOf(7)), bad, "action"},
        {post(kOrders, commitOf({{"action", "upgrade-format-version"}, {"format-version", 3}})), bad,
         "3"},
