@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/fail.hpp"
 #include "commands.hpp"
 #include "writing.hpp"
 
@@ -32,6 +33,20 @@ constexpr auto kChangeOptions = std::to_array({
     changeOption("sort-by", "TERMS", "Set the sort order; an empty one clears it", true),
 });
 
+/// These options take a whole list, so a second would undo the first. Only one that clears may come
+/// before another, to free a column for the changes in between.
+void refuseSecondList(const Arguments& arguments) {
+  for (const std::string_view option : {"primary-key", "partition-by", "sort-by"}) {
+    bool isSet = false;
+    for (const Argument& argument : arguments.typed()) {
+      if (argument.name == option && std::exchange(isSet, !argument.value.empty())) {
+        fail(ErrorCode::invalid,
+             "{} is given more than once; give it the whole list, as in \"a, b\"", spelled(option));
+      }
+    }
+  }
+}
+
 std::vector<Change> changesFrom(const Arguments& arguments, Notes& notes) {
   std::vector<Change> changes;
   for (const Argument& argument : arguments.typed()) {
@@ -53,6 +68,7 @@ std::vector<Change> changesFrom(const Arguments& arguments, Notes& notes) {
 }
 
 void runAlter(const Arguments& arguments, Console& console) {
+  refuseSecondList(arguments);
   Notes notes;
   Alter alter{nameFrom(arguments), changesFrom(arguments, notes),
               arguments.has("allow-incompatible")};
@@ -98,7 +114,7 @@ Command renameCommand() {
       .operands = {kEntityOperand,
                    {.name = "NEW", .help = "Its new full name", .completes = Completes::entity}},
       .options = withWriteOptions({}),
-      .examples = {"idemcat rename shop.sales.adopted shop.sales.archive.orders_2025"},
+      .examples = {"idemcat rename shop.sales.archive shop.sales.attic"},
       .run = runRename};
 }
 
@@ -110,7 +126,7 @@ Command dropCommand() {
           .operands = {kEntityOperand},
           .options = withWriteOptions({{"cascade", "", "Drop all that it holds too"},
                                        {"if-exists", "", "Succeed if there is nothing to drop"}}),
-          .examples = {"idemcat drop shop.sales.archive --cascade"},
+          .examples = {"idemcat drop shop.sales.attic --cascade"},
           .run = runDrop};
 }
 
@@ -121,7 +137,7 @@ Command undropCommand() {
                         .completes = Completes::droppedEntity}},
           .options = withWriteOptions(
               {{"id", "ID", "Which namesake to restore (default: the one dropped last)"}}),
-          .examples = {"idemcat undrop shop.sales.archive"},
+          .examples = {"idemcat undrop shop.sales.attic"},
           .run = runUndrop};
 }
 

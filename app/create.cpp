@@ -149,13 +149,15 @@ Command registerCommand() {
   return {.summary = "Adopt an existing Iceberg table",
           .details =
               "Its catalog needs a warehouse, where its later metadata files go. Its data "
-              "files stay where they are.",
+              "files stay where they are. It keeps its UUID, so never register a table that is "
+              "still live under another name.",
           .operands = {newName("The full name to give it"),
                        {.name = "METADATA_FILE",
                         .help = "Its current metadata file, as a path or a file:// URL",
                         .completes = Completes::file}},
           .options = withWriteOptions({kParentsOption}),
-          .examples = {"idemcat register shop.sales.adopted warehouse/*/metadata/00000-*.json"},
+          .examples = {"idemcat drop shop.sales.orders",
+                       "idemcat register shop.sales.orders warehouse/*/metadata/00000-*.json"},
           .run = runRegister};
 }
 

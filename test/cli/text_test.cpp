@@ -85,6 +85,25 @@ TEST_CASE_METHOD(Shop, "remarks on a write that succeeds go to stderr") {
   fails({"create-table", kOrders, "--column", "id int", "--if-not-exists"}, 0, "differs");
 }
 
+TEST_CASE_METHOD(Shop, "an option that takes a whole list comes once, unless it first clears") {
+  for (const std::string option : {"--primary-key", "--partition-by", "--sort-by"}) {
+    fails({"alter", kOrders, option, "total", option, "id"}, 2,
+          option + " is given more than once");
+    ok({"alter", kOrders, option, "", option, "id"});
+  }
+}
+
+TEST_CASE_METHOD(Shop, "the format version is reported as such, and not as a property") {
+  const Words create{"create-table", "shop.sales.t", "--column",
+                     "a int",        "--set",        "format-version=1"};
+  CHECK_THAT(ok(create + Words{"--dry-run"}), Catch::EndsWith("  + format version 1\n"));
+  ok(create);
+  CHECK(ok({"alter", "shop.sales.t", "--set", "format-version=2"}) ==
+        "altered table shop.sales.t (version 2)\n  ~ format version 1 -> 2\n");
+  fails(create + Words{"--if-not-exists"}, 0, "~ format version 2 -> 1");
+  fails({"alter", "shop.sales.t", "--set", "format-version=1"}, 2, "cannot go back");
+}
+
 TEST_CASE_METHOD(Shop, "the summary of windows is a table") {
   ok({"alter", kOrders, "--set", "a=1", "--key-from", "demo", "--ttl", "forever"});
   CHECK(ok({"inspect-keys", "--summary"}) ==
