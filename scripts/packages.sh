@@ -17,7 +17,7 @@ java_packages=(
 )
 
 lint_packages=(
-  catch2 clang-format clang-tidy jq shellcheck
+  catch2 clang-format clang-tidy jq mypy shellcheck
 )
 
 fuzz_packages=(

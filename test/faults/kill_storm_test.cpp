@@ -143,7 +143,7 @@ TEST_CASE("commands that are killed and run again take effect once", "[storm]") 
              all.kills, all.commands, all.replays);
 
   Catalog catalog(store.location());
-  CHECK(faultsIn(catalog) == std::string());
+  CHECK_THAT(faultsIn(catalog), Catch::Equals(""));
   CHECK(versionsIn(catalog, false) == live);
   CHECK(versionsIn(catalog, true) == dropped);
   CHECK(catalog.show(Name::parse(kSharedTable)).properties.size() == sharedWrites);

@@ -77,7 +77,7 @@ class History {
       reference = verified(reference);
       count(tally);
     }
-    REQUIRE(faultsIn(clients_.front().catalog) == std::string());
+    REQUIRE_THAT(faultsIn(clients_.front().catalog), Catch::Equals(""));
     for (const Client& client : clients_) {
       tally["lost races"] += client.catalog.statistics().conflicts;
     }

@@ -59,9 +59,9 @@ TEST_CASE_METHOD(Fixture, "undrop takes no older namesake for one that is past r
 }
 
 TEST_CASE_METHOD(Fixture, "a purge cut short leaves no half tree to undrop, and can be finished") {
-  std::vector<Step> steps;
-  for (int i = 0; i < 600; ++i) {
-    steps.push_back({create(Kind::schema, fmt::format("c.s.s{}", i))});
+  std::vector<Step> steps(600);
+  for (int number = 0; Step& step : steps) {
+    step.request = create(Kind::schema, fmt::format("c.s.s{}", number++));
   }
   const EntityId last = catalog.apply(steps).back().entity->id;
   catalog.write(cascading("c.s"));

@@ -29,6 +29,7 @@ struct Uuid {
   /// When a UUIDv7 was made; nothing for other versions.
   [[nodiscard]] std::optional<Timestamp> madeAt() const;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   friend auto operator<=>(const Uuid&, const Uuid&) = default;
 };
 
