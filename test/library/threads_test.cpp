@@ -86,7 +86,7 @@ TEST_CASE("two processes full of threads do meet and lose nothing", "[threads]")
 
   const std::uint64_t ofRival = std::stoull(fixture.show("c").properties.at("conflicts"));
   CHECK(fixture.catalog.statistics().conflicts + ofRival > 0);
-  CHECK(fixture.show("c.s.t").properties.size() == 2 * kThreads * kWritesEach);
+  CHECK(fixture.show("c.s.t").properties.size() == std::size_t{2} * kThreads * kWritesEach);
   CHECK(fixture.versionOf("c.s.t") == 1 + 2 * kThreads * kWritesEach);
   CHECK(fixture.faults().empty());
 }

@@ -37,6 +37,7 @@ std::string awkwardText(std::mt19937& random) {
 
 // Stores compare these texts with a retry's, so a change to one breaks every live key.
 TEST_CASE("the canonical JSON of each request is fixed") {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): a long request takes several lines
   const std::vector<std::string> requests{
       R"({"op":"create-metalake","name":"prod"})",
       R"({"op":"create-catalog","name":"a","set":{"a":"1","b":""},"comment":"x","parents":true})",
@@ -63,6 +64,7 @@ TEST_CASE("the canonical JSON of each request is fixed") {
       R"({"op":"commit","name":"a.b.c"})",
       R"({"op":"commit","name":"a.b.c","requirements":[{"type":"x"}],"updates":[{"action":"y"}]})",
   };
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   for (const std::string& request : requests) {
     CHECK(canonicalOf(request) == request);
   }

@@ -28,8 +28,10 @@ std::vector<std::string> rowsOf(const TestStore& store) {
 TEST_CASE("a catalog copied from SQLite to PostgreSQL and back is the same, row for row") {
   const TestStore original(Backend::sqlite);
   Catalog source(original.location(), {.create = true});
+  constexpr int kTables = 1200;
   std::vector<Step> steps;
-  for (int index = 0; index < 1200; ++index) {
+  steps.reserve(kTables);
+  for (int index = 0; index < kTables; ++index) {
     steps.push_back({tableCreation(fmt::format("shop.s{}.t{}", index % 3, index)), Key::random()});
   }
   source.apply(steps);

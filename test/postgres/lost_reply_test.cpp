@@ -23,13 +23,15 @@ TEST_CASE("an uncontended alter is two round trips, on a new connection or a war
 TEST_CASE("a large plan takes few round trips") {
   const Shop shop;
   const PostgresProxy proxy(shop.location());
+  constexpr int kTables = 2000;
   std::vector<Step> steps;
-  for (int index = 0; index < 2000; ++index) {
+  steps.reserve(kTables);
+  for (int index = 0; index < kTables; ++index) {
     steps.push_back({tableCreation(fmt::format("shop.s{}.t{}", index % 50, index)), Key::random()});
   }
   Catalog(proxy.url()).apply(steps);
   CHECK(proxy.roundTrips() < 20);
-  CHECK(shop.sql("SELECT count(*) FROM key_claims").front() == "2000");
+  CHECK(shop.sql("SELECT count(*) FROM key_claims").front() == std::to_string(kTables));
 }
 
 TEST_CASE("a keyed write applies exactly once wherever its commit is cut") {
