@@ -34,6 +34,7 @@ void printFacts(Console& console, const Entity& entity) {
       key += (key.empty() ? "" : ", ") + column.toString();
     }
     add("uuid", table->uuid.toString());
+    add("format version", table->formatVersion == 1 ? "1" : "");
     add("primary key", key);
     add("partitioned by", formatPartitioning(table->partitioning));
     add("sorted by", formatSortOrder(table->sortOrder));

@@ -33,6 +33,7 @@ void addTableFields(JsonObject& json, const TableInfo& table) {
       .set("primary_key", JsonValue::array(table.schema.primaryKey,
                                            [](const auto& path) { return path.toString(); }))
       .set("uuid", table.uuid)
+      .set("format_version", table.formatVersion)
       .set("partition_by", JsonValue::unlessEmpty(formatPartitioning(table.partitioning)))
       .set("sort_by", JsonValue::unlessEmpty(formatSortOrder(table.sortOrder)))
       .set("location", JsonValue::unlessEmpty(table.location))

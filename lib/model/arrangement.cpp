@@ -326,7 +326,8 @@ TableInfo infoOf(const TableMetadata& table, BoundSchema schema) {
                  .sortOrder = termsOfOrder(table.orders.current(), paths),
                  .location = table.location,
                  .metadataLocation = table.metadataLocation,
-                 .currentSnapshotId = table.currentSnapshotId};
+                 .currentSnapshotId = table.currentSnapshotId,
+                 .formatVersion = table.formatVersion};
   info.schema.columns = std::move(schema.columns);
   return info;
 }

@@ -9,19 +9,6 @@
 namespace idemcat {
 namespace {
 
-/// C0, DEL and C1, in text that is known to be UTF-8.
-bool holdsControlCharacter(std::string_view text) {
-  unsigned char previous = 0;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0x20 || byte == 0x7f || (previous == 0xc2 && byte < 0xa0)) {
-      return true;
-    }
-    previous = byte;
-  }
-  return false;
-}
-
 void checkNamePart(std::string_view part) {
   if (part.empty()) {
     fail(ErrorCode::invalid, "a name may not have an empty part");
@@ -31,10 +18,7 @@ void checkNamePart(std::string_view part) {
     fail(ErrorCode::invalid, "the name '{}' is too long: it has {} bytes, and the limit is {}",
          abbreviate(part, 40), part.size(), kMaxNamePartBytes);
   }
-  if (holdsControlCharacter(part)) {
-    fail(ErrorCode::invalid, "the name '{}' holds a control character; take it out",
-         printable(abbreviate(part)));
-  }
+  model::requireTypable(part, "the name");
 }
 
 }  // namespace

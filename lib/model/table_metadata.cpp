@@ -14,7 +14,7 @@ namespace idemcat::model {
 namespace {
 
 // In a row, the current item of each shelf is in the definition and the others in the extension.
-// A definition leaves out the spec and the order that a plain table has.
+// A definition leaves out the format version, the spec and the order that a plain table has.
 struct Slot {
   Shelf TableMetadata::*shelf;
   const char* key;
@@ -111,6 +111,7 @@ TableMetadata fromDefinition(std::string_view text) {
   TableMetadata table;
   readHead(table, object);
   table.metadataLocation = object.has("metadata-location") ? object.text("metadata-location") : "";
+  table.formatVersion = checkFormatVersion(object.int32Or("format-version", kDefaultFormatVersion));
   static_cast<void>(object.at("schema"));
   for (const auto& [shelf, key] : kSlots) {
     restoreCurrent(table.*shelf,
@@ -187,6 +188,9 @@ StoredTable TableMetadata::toStored() const {
   Json definition;
   Json extension = bodyOf(*this);
   writeHead(*this, definition);
+  if (formatVersion != kDefaultFormatVersion) {
+    definition["format-version"] = formatVersion;
+  }
   if (!metadataLocation.empty()) {
     definition["metadata-location"] = metadataLocation;
   }

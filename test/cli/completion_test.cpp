@@ -218,14 +218,13 @@ TEST_CASE("Tab keeps what was typed when only some names need quotes", "[complet
 TEST_CASE("the names offered are those that start with the word", "[completion]") {
   const Tool tool;
   makeTables(tool.store().location(), {"c.s.aa", "c.s.aaz", "c.s.ab", "c.s.abc", "c.s.abd",
-                                       "c.s.ac", "c.s.aé", "c.s.inner.t", "c.s.x\u202ey"});
+                                       "c.s.ac", "c.s.aé", "c.s.inner.t"});
   tool.ok({"drop", "c.s.abd"});
   CHECK(offeredAfter(tool, "show c.s.ab") == "c.s.ab\nc.s.abc\n");
   CHECK(offeredAfter(tool, "show c.s.aé") == "c.s.aé\n");
   CHECK(offeredAfter(tool, "show -- c.s.inner") == "c.s.inner.t\n");
   CHECK(offeredAfter(tool, "rename c.s.aa c.s.i") == "c.s.inner\n");
   CHECK(offeredAfter(tool, "undrop c.s.") == "c.s.abd\nc.s.inner\n");
-  CHECK(offeredAfter(tool, "show c.s.x").empty());
   CHECK(offeredAfter(tool, "show c.s.aa c").empty());
 }
 

@@ -28,7 +28,8 @@ TEST_CASE_METHOD(Shop, "the JSON of show and list") {
       {"id": 1, "name": "id", "type": "long", "required": true, "comment": "Ours"},
       {"id": 2, "name": "total", "type": "decimal(10,2)", "required": false, "comment": null}],
     "primary_key": ["id"], "uuid": "UUID", "partition_by": "bucket(4, id)", "sort_by": null,
-    "location": null, "metadata_location": null, "current_snapshot_id": null, "damage": []})json");
+    "location": null, "metadata_location": null, "current_snapshot_id": null,
+    "format_version": 2, "damage": []})json");
   CHECK(json({"list", "shop.sales"}) == Json::array({json({"show", kOrders})}));
 
   ok({"drop", "shop", "--cascade"});

@@ -98,6 +98,7 @@ TEST_CASE_METHOD(Shop, "the format version is reported as such, and not as a pro
                      "a int",        "--set",        "format-version=1"};
   CHECK_THAT(ok(create + Words{"--dry-run"}), Catch::EndsWith("  + format version 1\n"));
   ok(create);
+  CHECK_THAT(ok({"show", "shop.sales.t"}), Catch::Contains("format version  1\n"));
   CHECK(ok({"alter", "shop.sales.t", "--set", "format-version=2"}) ==
         "altered table shop.sales.t (version 2)\n  ~ format version 1 -> 2\n");
   fails(create + Words{"--if-not-exists"}, 0, "~ format version 2 -> 1");

@@ -22,6 +22,7 @@ TEST_CASE("a bad name is refused with its cause") {
   CHECK_FAILS(Name::parse("a.\"b"), invalid, "quote");
   CHECK_FAILS(Name::parse("a\xff"), invalid, "UTF-8");
   CHECK_FAILS(Name({"a\nb"}), invalid, "control character");
+  CHECK_FAILS(Name({std::string{'a', '\xe2', '\x80', '\xae'}}), invalid, "a\\u202e");
   CHECK_FAILS(Name({std::string(kMaxNamePartBytes + 1, 'x')}), invalid, "the limit is 1024");
 }
 

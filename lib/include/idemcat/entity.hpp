@@ -44,6 +44,7 @@ struct TableInfo {
   std::string location{};
   std::string metadataLocation{};
   std::optional<std::int64_t> currentSnapshotId{};
+  int formatVersion = 2;
   /// The whole Iceberg metadata document, only where a call was asked for it.
   std::string metadata{};
 };

@@ -16,8 +16,8 @@ inline constexpr std::size_t kMaxNameParts = 32;
 class Name {
  public:
   Name() = default;
-  /// Throws `invalid` for a part that is empty, too long, not UTF-8 or holds a control character,
-  /// and for too many parts.
+  /// Throws `invalid` for a part that is empty, too long, not UTF-8 or holds a control character
+  /// or a mark that reorders text, and for too many parts.
   explicit Name(std::vector<std::string> parts);
 
   /// Reads `shop.sales.orders`, or `.` for the metalake. A part with a dot or a space goes in
