@@ -60,7 +60,7 @@ TEST_CASE_METHOD(Fixture, "undrop takes no older namesake for one that is past r
 
 TEST_CASE_METHOD(Fixture, "a purge cut short leaves no half tree to undrop, and can be finished") {
   std::vector<Step> steps(600);
-  for (int number = 0; Step& step : steps) {
+  for (int number = 0; Step & step : steps) {
     step.request = create(Kind::schema, fmt::format("c.s.s{}", number++));
   }
   const EntityId last = catalog.apply(steps).back().entity->id;
