@@ -49,7 +49,8 @@ CREATE TABLE key_claims (
   request_id INTEGER,
   expiry     INTEGER NOT NULL
 ) WITHOUT ROWID;
-CREATE INDEX claims_by_entity ON key_claims (entity_id);
+-- It holds every column, so that a walk by entity does not jump about in the table.
+CREATE INDEX claims_by_entity ON key_claims (entity_id, key, request_id, expiry);
 
 -- One row. Ids are never reused, even after a purge.
 CREATE TABLE next_ids (

@@ -122,5 +122,5 @@ CREATE UNIQUE INDEX live_names ON entities (parent_id, name) WHERE deleted_at IS
 CREATE INDEX dropped_names ON entities (parent_id, name) WHERE deleted_at IS NOT NULL;
 CREATE INDEX requests_by_key ON requests (key) WHERE key IS NOT NULL;
 CREATE INDEX versions_by_request ON versions (request_id);
-CREATE INDEX claims_by_entity ON key_claims (entity_id);
+CREATE INDEX claims_by_entity ON key_claims (entity_id, key, request_id, expiry);
 COMMIT;
