@@ -100,7 +100,7 @@ class Inspection {
     const auto visit = [&](const WindowReport& window) {
       if (window.damage) {
         ++damaged_;
-        console_.warn(fmt::format("the key window of {} is unreadable: {}", titleOf(window.entity),
+        console_.warn(fmt::format("the key window of {} is damaged: {}", titleOf(window.entity),
                                   *window.damage));
       }
       use(window);

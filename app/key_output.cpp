@@ -98,7 +98,7 @@ class KeyStory final : public KeyList {
 
   static std::string_view prospectOf(const WindowReport& window, const KeyReport& key) {
     if (window.damage) {
-      return "its window is damaged";
+      return "its window is damaged, so mend that before a retry";
     }
     if (key.live) {
       return "a retry replays";

@@ -6,6 +6,7 @@
 
 #include "catalog/entity_view.hpp"
 #include "catalog/journal.hpp"
+#include "catalog/key_finder.hpp"
 #include "catalog/stored_window.hpp"
 #include "catalog/tree_walk.hpp"
 #include "catalog/window_report.hpp"
@@ -121,7 +122,8 @@ std::optional<WindowReport> Catalog::findKey(const Key& key, const InspectOption
   if (snapshot.keys.empty()) {
     return std::nullopt;
   }
-  const Timestamp at = options.at.value_or(engine_->timeOf(snapshot));
+  const Timestamp now = engine_->timeOf(snapshot);
+  const Timestamp at = options.at.value_or(now);
   const store::KeyRecord& record = snapshot.keys.front();
   const EntityId carrier = record.claim ? record.claim->entity : record.request->carrier;
   KeyReport found{
@@ -144,11 +146,13 @@ std::optional<WindowReport> Catalog::findKey(const Key& key, const InspectOption
       found.live = entry.isLive(at);
     }
   }
-  return WindowReport{
-      .entity = family.refOf(*row),
-      .at = at,
-      .keys = {found},
-      .damage = window.damage ? std::optional(window.damage->describe()) : std::nullopt};
+  WindowReport report{.entity = family.refOf(*row), .at = at, .keys = {found}};
+  if (window.damage) {
+    report.damage = window.damage->describe();
+  } else if (catalog::hasLostKey(*engine_, record, window, now)) {
+    report.damage = "it has lost key " + key.toString();
+  }
+  return report;
 }
 
 }  // namespace idemcat

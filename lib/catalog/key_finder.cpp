@@ -4,7 +4,6 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "catalog/cursor.hpp"
 #include "catalog/entity_view.hpp"
 #include "catalog/stored_window.hpp"
 
@@ -27,7 +26,12 @@ std::optional<LiveKey> KeyFinder::find(const Key& key, Node* likely) {
       if (!damage && isLiveIn(*carrier, key)) {
         return LiveKey{*carrier, record->request ? record : nullptr};
       }
-      requireNotLost(*record, *carrier);
+      if (hasLostKey(workspace_.txn(), *record, workspace_.window(*carrier), workspace_.now())) {
+        fail(ErrorCode::damaged,
+             "the key window of {} has lost key {}, whose request landed as version {}; mend it "
+             "with `idemcat check --repair`",
+             label(carrier->ref()), key.toString(), toInt(record->request->version));
+      }
     }
   }
   if (likely != nullptr && likely->asRead && isLiveIn(*likely, key)) {
@@ -45,28 +49,6 @@ std::optional<std::string> KeyFinder::warnIfExpired(const Key& key) const {
       "key {} was used at {} and has expired, so this counts as a new request; a longer --ttl "
       "keeps a key longer",
       key.toString(), formatTimestamp(record->request->time));
-}
-
-void KeyFinder::requireNotLost(const store::KeyRecord& record, Node& carrier) {
-  const std::optional<store::RequestRow>& request = record.request;
-  const bool shouldBeLive = record.claim && request && request->carrier == carrier.row.id &&
-                            workspace_.now() < record.claim->expiry;
-  if (!shouldBeLive ||
-      std::ranges::count(workspace_.window(carrier).entries, record.key, &WindowEntry::key) > 0) {
-    return;
-  }
-  // A write drops the keys that have expired by its own clock, which may have run ahead of ours.
-  Cursor later(workspace_.txn(),
-               store::JournalScan{.entity = carrier.row.id, .afterVersion = request->version});
-  while (const auto row = later.next()) {
-    if (row->request && row->request->time >= record.claim->expiry) {
-      return;
-    }
-  }
-  fail(ErrorCode::damaged,
-       "the key window of {} has lost key {}, whose request landed as version {}; mend it with "
-       "`idemcat check --repair`",
-       label(carrier.ref()), record.key.toString(), toInt(request->version));
 }
 
 bool KeyFinder::isLiveIn(Node& node, const Key& key) {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "catalog/cursor.hpp"
 #include "catalog/workspace.hpp"
 
 namespace idemcat::catalog {
@@ -36,12 +38,33 @@ class KeyFinder {
     std::unordered_set<Key> liveKeys;
   };
 
-  void requireNotLost(const store::KeyRecord& record, Node& carrier);
   bool isLiveIn(Node& node, const Key& key);
 
   Workspace& workspace_;
   std::unordered_map<const Node*, Index> indexes_;
 };
+
+/// Whether `window`, the readable one that the key's claim points at, lacks a key that it should
+/// hold. `source` is as for a Cursor.
+template <typename Source>
+bool hasLostKey(Source& source, const store::KeyRecord& record, const DecodedWindow& window,
+                Timestamp now) {
+  const std::optional<store::ClaimRow>& claim = record.claim;
+  const std::optional<store::RequestRow>& request = record.request;
+  if (!claim || !request || request->carrier != claim->entity || claim->expiry <= now ||
+      std::ranges::count(window.entries, record.key, &WindowEntry::key) > 0) {
+    return false;
+  }
+  // A write drops the keys that have expired by its own clock, which may have run ahead of ours.
+  Cursor later(source,
+               store::JournalScan{.entity = claim->entity, .afterVersion = request->version});
+  while (const auto row = later.next()) {
+    if (row->request && row->request->time >= claim->expiry) {
+      return false;
+    }
+  }
+  return true;
+}
 
 /// Throws `keyReused` unless `request` in `metalake` is what `first` records.
 void requireSameRequest(const Key& key, const store::RequestRow& first, std::string_view metalake,

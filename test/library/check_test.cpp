@@ -67,6 +67,7 @@ TEST_CASE_METHOD(Fixture, "a retry whose key has gone from a readable window doe
   plantWindow("t", encodeWindow({{Key::fromText("another"), kStart + 1h}}));
 
   CHECK_FAILS(catalog.write(setting("c.s.t", "a"), keyed("k")), damaged, "has lost key");
+  CHECK_THAT(catalog.findKey(Key::fromText("k"))->damage.value(), Catch::Contains("has lost key"));
   catalog.check({.repair = true});
   CHECK(catalog.write(setting("c.s.t", "a"), keyed("k")).outcome == Outcome::replayed);
 }
@@ -76,6 +77,7 @@ TEST_CASE_METHOD(Fixture, "a key that a clock running ahead let go is no damage"
   advance(2h);
   catalog.write(setting("c.s.t", "b"));
   advance(-2h);
+  CHECK_FALSE(catalog.findKey(Key::fromText("k"))->damage);
   CHECK(catalog.write(setting("c.s.t", "a"), keyed("k")).outcome == Outcome::applied);
 }
 
