@@ -44,7 +44,7 @@ std::vector<WriteResult> Attempt::run() {
   Committer committer(workspace_, ledger_, batch_.options.dryRun);
   committer.encode();
 
-  std::optional<EntityId> confirmed;
+  EntityId confirmed = store::kRoot;
   for (const Answer& answer : answers_) {
     // Nothing is read once the commit is made.
     if (answer.target != nullptr && batch_.options.withMetadata) {

@@ -112,7 +112,7 @@ void Committer::encodeContent(Draft& draft) {
   node.row.properties = model::encodeProperties(workspace_.properties(node));
 }
 
-void Committer::commit(const std::string& actor, std::optional<EntityId> confirmed) {
+void Committer::commit(const std::string& actor, EntityId confirmed) {
   if (dryRun_) {
     return;
   }
@@ -122,8 +122,8 @@ void Committer::commit(const std::string& actor, std::optional<EntityId> confirm
     holdParents();
     writeEntities();
     writeJournal(actor);
-  } else if (confirmed) {
-    txn.queue(store::ConfirmDurable{*confirmed});
+  } else {
+    txn.queue(store::ConfirmDurable{confirmed});
   }
   try {
     txn.commit();

@@ -23,7 +23,7 @@ class Committer {
 
   /// Does nothing in a dry run. With nothing to write, it makes sure that what was read is durable,
   /// by way of the entity `confirmed`: a store makes its commits durable in order.
-  void commit(const std::string& actor, std::optional<EntityId> confirmed);
+  void commit(const std::string& actor, EntityId confirmed = store::kRoot);
 
  private:
   /// A changed entity, and the new values of those large columns that change.

@@ -141,9 +141,8 @@ store::Snapshot Engine::read(const store::ReadSet& set) {
 }
 
 void Engine::confirmDurable() {
-  const auto metalakes = scan(store::ChildScan{.parent = store::kRoot, .limit = 1}).rows;
   transact(Mode::optimistic, deadline(), OnDoubt::runAgain, [&](store::Txn& txn) {
-    txn.queue(store::ConfirmDurable{metalakes.empty() ? store::kRoot : metalakes.front().id});
+    txn.queue(store::ConfirmDurable{});
     txn.commit();
   });
 }

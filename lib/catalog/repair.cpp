@@ -122,7 +122,7 @@ std::vector<Difference> repairWindow(Engine& engine, EntityId entity, const Chec
         txn.queue(std::move(mend));
       }
     }
-    committer.commit(options.actor, std::nullopt);
+    committer.commit(options.actor);
   });
   return differences;
 }

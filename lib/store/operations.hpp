@@ -69,9 +69,10 @@ struct EraseRequest {
   RequestId id{};
 };
 
-/// Makes the commit vouch for an entity as it was read: its writer may have died before its last
-/// sync, or before a standby had it. No guard.
+/// Makes the commit vouch for all that was read: its writer may have died before its last sync, or
+/// before a standby had it. No guard.
 struct ConfirmDurable {
+  /// The entity of interest, if there is one, so that all callers do not meet on one row.
   EntityId id{};
 };
 

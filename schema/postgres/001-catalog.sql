@@ -484,6 +484,9 @@ END $$;
 CREATE FUNCTION idemcat.confirm_durable(ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM FROM idemcat.entities WHERE id = ANY (ids) FOR KEY SHARE;
+  IF NOT FOUND THEN
+    PERFORM FROM idemcat.entities ORDER BY id LIMIT 1 FOR KEY SHARE;
+  END IF;
 END $$;
 
 CREATE FUNCTION idemcat.set_next_ids(entities bigint[], requests bigint[]) RETURNS void

@@ -81,6 +81,10 @@ TEST_CASE_METHOD(SeededStore, "a request without a key survives a fault at every
     const auto drop = writing(R"({"op":"drop","name":"shop.sales.items","if_exists":true})", {});
     breakAtEveryPoint({image(), drop}, options);
   }
+  SECTION("one that finds not even its metalake the second time") {
+    const auto drop = writing(R"({"op":"drop","name":".","cascade":true,"if_exists":true})", {});
+    breakAtEveryPoint({image(), drop}, options);
+  }
   SECTION("one that is refused the second time") {
     const auto alter =
         writing(R"({"op":"alter","name":"shop","changes":[{"set":{"a":"b"}}],"if_version":1})", {});
