@@ -125,7 +125,11 @@ bool Console::confirm(std::string_view question) {
 }
 
 Error Console::ownFailure(std::string_view cause) const {
-  if (committed_) {
+  if (stored_ == Stored::some) {
+    return {ErrorCode::outcomeUnknown,
+            fmt::format("{}; part of the work may be done, so run it again", cause)};
+  }
+  if (stored_ == Stored::all) {
     return {ErrorCode::outcomeUnknown,
             fmt::format("{}; the change itself was committed, and only its report is lost", cause)};
   }

@@ -43,7 +43,9 @@ class Console {
   [[nodiscard]] bool confirm(std::string_view question);
 
   /// From now on, a failure of the tool itself must not claim that nothing changed.
-  void markCommitted() { committed_ = true; }
+  void markCommitted() { stored_ = Stored::all; }
+  /// The same for work of many transactions, which such a failure cuts short.
+  void markUnderWay() { stored_ = Stored::some; }
   /// The Error for a failure outside the catalog, saying whether a change was committed.
   [[nodiscard]] Error ownFailure(std::string_view cause) const;
 
@@ -53,6 +55,8 @@ class Console {
   void finishWithError(std::string_view message, std::string_view document);
 
  private:
+  enum class Stored { nothing, some, all };
+
   void tell(std::string_view label, Style style, std::string_view message);
   void clearProgress();
   [[noreturn]] void failToWrite() const;
@@ -61,7 +65,7 @@ class Console {
   bool colourOut_;
   bool colourErr_;
   bool begun_ = false;
-  bool committed_ = false;
+  Stored stored_ = Stored::nothing;
   bool showsProgress_ = false;
   std::string closer_;
 };

@@ -63,7 +63,7 @@ void runPurge(const Arguments& arguments, Console& console) {
   Catalog catalog = openCatalog(arguments, console);
   requireConsent(arguments, console, catalog, options);
   if (!options.dryRun) {
-    console.markCommitted();
+    console.markUnderWay();
   }
   JsonStream events(console, "entities");
   const PurgeReport report =
@@ -120,7 +120,7 @@ void runCheck(const Arguments& arguments, Console& console) {
         const bool repaired = !fault.repair.empty() && !options.dryRun;
         repairable += fault.repairable && !repaired ? 1 : 0;
         if (repaired) {
-          console.markCommitted();
+          console.markUnderWay();
         }
         if (!console.json()) {
           printFault(console, fault, options.dryRun);

@@ -94,6 +94,10 @@ TEST_CASE_METHOD(Shop,
   CHECK(write.status == 8);
   CHECK_THAT(write.err, Catch::Contains("the change itself was committed"));
   CHECK(versionOf("shop") == 2);
+
+  const Finished purge = test::run(script("idemcat purge " + redirection));
+  CHECK(purge.status == 8);
+  CHECK_THAT(purge.err, Catch::Contains("part of the work may be done"));
 }
 
 }  // namespace idemcat::test
