@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include "base/fail.hpp"
 #include "commands.hpp"
 #include "writing.hpp"
 
@@ -33,20 +32,6 @@ constexpr auto kChangeOptions = std::to_array({
     changeOption("sort-by", "TERMS", "Set the sort order; an empty one clears it", true),
 });
 
-/// These options take a whole list, so a second would undo the first. Only one that clears may come
-/// before another, to free a column for the changes in between.
-void refuseSecondList(const Arguments& arguments) {
-  for (const std::string_view option : {"primary-key", "partition-by", "sort-by"}) {
-    bool isSet = false;
-    for (const Argument& argument : arguments.typed()) {
-      if (argument.name == option && std::exchange(isSet, !argument.value.empty())) {
-        fail(ErrorCode::invalid,
-             "{} is given more than once; give it the whole list, as in \"a, b\"", spelled(option));
-      }
-    }
-  }
-}
-
 std::vector<Change> changesFrom(const Arguments& arguments, Notes& notes) {
   std::vector<Change> changes;
   for (const Argument& argument : arguments.typed()) {
@@ -68,7 +53,6 @@ std::vector<Change> changesFrom(const Arguments& arguments, Notes& notes) {
 }
 
 void runAlter(const Arguments& arguments, Console& console) {
-  refuseSecondList(arguments);
   Notes notes;
   Alter alter{nameFrom(arguments), changesFrom(arguments, notes),
               arguments.has("allow-incompatible")};

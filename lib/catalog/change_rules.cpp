@@ -16,6 +16,20 @@
 namespace idemcat::catalog {
 namespace {
 
+/// Such a change replaces a whole list, so a second would undo the first. Only one that clears may
+/// come before another, to free a column for the changes in between.
+template <typename SetList, typename List>
+void refuseSecondList(const Alter& alter, List SetList::*list, std::string_view what) {
+  bool isSet = false;
+  for (const Change& change : alter.changes) {
+    if (const auto* set = std::get_if<SetList>(&change);
+        set != nullptr && std::exchange(isSet, !(set->*list).empty())) {
+      fail(ErrorCode::invalid, "{} is given more than once; give the whole list, as in \"a, b\"",
+           what);
+    }
+  }
+}
+
 std::vector<Difference> applyChange(Workspace& workspace, Node& node, const Change& change,
                                     bool allowIncompatible) {
   const bool isTable = node.kind() == Kind::table;
@@ -76,6 +90,9 @@ Effect perform(const Context& context, const Alter& alter) {
     fail(ErrorCode::invalid, "the alter of {} has no changes; give at least one, such as --set K=V",
          displayName(context.path));
   }
+  refuseSecondList(alter, &SetPrimaryKey::columns, "the primary key");
+  refuseSecondList(alter, &SetPartitioning::terms, "the partitioning");
+  refuseSecondList(alter, &SetSortOrder::terms, "the sort order");
   Node& node = context.requireTarget();
   std::vector<Difference> differences;
   withLabelOf(node, [&] {
@@ -91,14 +108,18 @@ Effect perform(const Context& context, const Alter& alter) {
 Effect perform(const Context& context, const Commit& commit) {
   Workspace& workspace = context.workspace;
   Effect effect;
-  if (workspace.find(context.path) == nullptr && model::Table::creates(commit)) {
+  const Node* holder = workspace.find(context.path);
+  if ((holder == nullptr || holder->kind() != Kind::table) && model::Table::creates(commit)) {
+    if (holder != nullptr) {
+      failOnTakenName(*holder, "choose another name");
+    }
     effect = makeEntity(context, Kind::table, false);
     effect.target->table = model::Table::blank(Uuid::random());
   } else {
     Node& existing = context.requireTarget();
     if (existing.kind() != Kind::table) {
-      fail(model::Table::creates(commit) ? ErrorCode::alreadyExists : ErrorCode::notFound,
-           "{} is a {}, not a table", displayName(context.path), existing.row.kind);
+      fail(ErrorCode::notFound, "{} is a {}, not a table", displayName(context.path),
+           existing.row.kind);
     }
     effect = {.target = &existing, .touches = {{&existing}}};
   }

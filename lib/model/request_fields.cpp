@@ -88,7 +88,7 @@ bool RequestFields::flag(std::string_view field) const {
 std::int64_t RequestFields::countFrom(const Json& value, std::string_view field) {
   const std::int64_t count = integerFrom(value, field);
   if (count < 0) {
-    refuseValue(field, "a positive number", value);
+    refuseValue(field, "0 or more", value);
   }
   return count;
 }

@@ -87,8 +87,7 @@ TEST_CASE_METHOD(Shop, "remarks on a write that succeeds go to stderr") {
 
 TEST_CASE_METHOD(Shop, "an option that takes a whole list comes once, unless it first clears") {
   for (const std::string option : {"--primary-key", "--partition-by", "--sort-by"}) {
-    fails({"alter", kOrders, option, "total", option, "id"}, 2,
-          option + " is given more than once");
+    fails({"alter", kOrders, option, "total", option, "id"}, 2, "is given more than once");
     ok({"alter", kOrders, option, "", option, "id"});
   }
 }

@@ -25,6 +25,20 @@ Texts outcomesOf(const std::vector<WriteResult>& results) {
 
 }  // namespace
 
+TEST_CASE_METHOD(Fixture, "a step cannot replace one list twice") {
+  CHECK_FAILS(
+      catalog.write(Request::fromJson(
+          R"({"op":"alter","name":"c.s.t","changes":[{"sort_by":"id"},{"sort_by":"id desc"}]})")),
+      invalid, "the sort order is given more than once");
+}
+
+TEST_CASE_METHOD(Fixture, "version 0 is that of an entity that does not exist") {
+  const Request request = Request::fromJson(
+      R"({"op":"create-schema","name":"c.new","if_not_exists":true,"if_version":0})");
+  CHECK(catalog.write(request).outcome == Outcome::applied);
+  CHECK_FAILS(catalog.write(request), versionConflict, "at version 1, not 0");
+}
+
 TEST_CASE_METHOD(Fixture, "a plan that fails changes nothing, and names its step") {
   const Step steps[] = {{create(Kind::table, "c.s.u"), Key::fromText("k")},
                         {dropping("c.s.t")},

@@ -67,7 +67,10 @@ TEST_CASE("a staged create writes nothing, and its commit keeps the client's ids
   CHECK(metadata["table-uuid"] == staged["metadata"]["table-uuid"]);
   CHECK(metadata["location"] == staged["metadata"]["location"]);
   CHECK(served.catalog.show(Name::parse("main.sales.events")).table->schema.columns[1].id == 40);
-  checkAllRefused(served, {{commit, "409 CommitFailedException"}});
+  served.command({"create-schema", "main.sales.inner"});
+  checkAllRefused(served, {{commit, "409 CommitFailedException"},
+                           {post(kTables + "/inner", creating(staged["metadata"])),
+                            "409 AlreadyExistsException"}});
 }
 
 TEST_CASE("register adopts a metadata file") {
