@@ -9,10 +9,10 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "base/connection_string.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "options.hpp"
-#include "store/postgres/url.hpp"
 
 namespace idemcat::app {
 namespace {
@@ -32,9 +32,6 @@ std::string unmarked(std::string value) {
   std::erase(value, kEmptyValueMark);
   return value;
 }
-
-using store::postgres::isConnectionString;
-using store::postgres::mayHoldPassword;
 
 bool looksLikeOption(std::string_view word) {
   return word.size() > 1 && word.starts_with('-');

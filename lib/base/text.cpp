@@ -98,6 +98,17 @@ std::string abbreviate(std::string_view text, std::size_t bytes) {
   return fmt::format("{}{}", prefixOf(text, bytes), text.size() > bytes ? "..." : "");
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (std::size_t end = text.find(separator); end != std::string_view::npos;
+       end = text.find(separator)) {
+    pieces.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  pieces.push_back(text);
+  return pieces;
+}
+
 const std::string* nearestSpelling(std::string_view typed,
                                    const std::vector<std::string>& candidates) {
   constexpr std::size_t kLongestWord = 256;

@@ -19,6 +19,9 @@ std::string_view prefixOf(std::string_view text, std::size_t bytes);
 /// The prefixOf() `text`, marked with "..." if that is not all of it.
 std::string abbreviate(std::string_view text, std::size_t bytes = 80);
 
+/// The pieces of `text` between separators; one for empty text.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
 /// The candidate that `typed` most likely misspells; null if none is near.
 const std::string* nearestSpelling(std::string_view typed,
                                    const std::vector<std::string>& candidates);

@@ -90,6 +90,12 @@ class Setbacks {
 
 }  // namespace
 
+store::Path pathIn(const std::string& metalake, const Name& name) {
+  store::Path path{metalake};
+  path.insert(path.end(), name.parts().begin(), name.parts().end());
+  return path;
+}
+
 Engine::Engine(std::unique_ptr<store::Store> store, CatalogOptions options)
     : store_(std::move(store)), options_(std::move(options)) {
   try {
@@ -160,9 +166,7 @@ store::Deadline Engine::deadline() const {
 }
 
 store::Path Engine::pathOf(const Name& name) const {
-  store::Path path{options_.metalake};
-  path.insert(path.end(), name.parts().begin(), name.parts().end());
-  return path;
+  return pathIn(options_.metalake, name);
 }
 
 }  // namespace idemcat::catalog

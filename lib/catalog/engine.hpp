@@ -10,6 +10,8 @@
 
 namespace idemcat::catalog {
 
+store::Path pathIn(const std::string& metalake, const Name& name);
+
 /// What to do when it is not known whether a commit happened.
 enum class OnDoubt {
   giveUp,

@@ -8,12 +8,6 @@
 namespace idemcat::catalog {
 namespace {
 
-store::Path pathIn(const std::string& metalake, const Name& name) {
-  store::Path path{metalake};
-  path.insert(path.end(), name.parts().begin(), name.parts().end());
-  return path;
-}
-
 store::Path pathOfMetalake(const Name& name) {
   if (name.parts().size() != 1) {
     fail(ErrorCode::invalid, "{} cannot name a metalake, whose name has exactly one part",

@@ -74,7 +74,7 @@ std::vector<WriteResult> writeOrMakeStore(Engine& engine, const Batch& batch) {
   const TreeLock::Hold hold(engine.treeLock(), batch.scope, deadline);
   try {
     return attemptUntilSettled(engine, batch, deadline);
-  } catch (const store::StoreMissing&) {
+  } catch (const StoreMissing&) {
     if (!engine.options().create) {
       throw;
     }

@@ -18,7 +18,7 @@ HttpResponse namespaceResponse(const Name& name, const Properties& properties) {
 
 Name withLevels(Name parent, std::string_view levels) {
   constexpr char kUnitSeparator = '\x1f';
-  for (std::string& level : split(levels, kUnitSeparator)) {
+  for (std::string& level : piecesOf(levels, kUnitSeparator)) {
     parent = parent.child(std::move(level));
   }
   return parent;

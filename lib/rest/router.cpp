@@ -43,14 +43,14 @@ constexpr std::array kViewPaths{
 
 bool pathFits(std::string_view path, const std::vector<std::string>& segments) {
   return std::ranges::equal(
-      split(path, '/'), segments, [](const std::string& expected, const std::string& segment) {
+      piecesOf(path, '/'), segments, [](const std::string& expected, const std::string& segment) {
         return expected.starts_with('{') ? !segment.empty() : expected == segment;
       });
 }
 
 Name nameInPath(std::string_view path, const std::vector<std::string>& segments) {
   Name name;
-  for (auto segment = segments.begin(); const std::string& expected : split(path, '/')) {
+  for (auto segment = segments.begin(); const std::string& expected : piecesOf(path, '/')) {
     if (expected == "{namespace}") {
       name = withLevels(name, *segment);
     } else if (expected.starts_with('{')) {

@@ -116,7 +116,7 @@ HttpResponse Service::respond(const HttpRequest& request) const {
 
 HttpResponse Service::dispatch(const HttpRequest& request) const {
   Target target = Target::parse(request.target);
-  if (target.segments == split("/v1/config", '/')) {
+  if (target.segments == piecesOf("/v1/config", '/')) {
     if (request.method != "GET") {
       throw Refusal(kWrongMethod, "this path takes only GET", {{"Allow", "GET"}});
     }

@@ -45,10 +45,10 @@ std::pair<std::string_view, std::string_view> cutAt(std::string_view text, char 
 Target Target::parse(std::string_view text) {
   const auto [path, parameters] = cutAt(text, '?');
   Target target;
-  for (const std::string& segment : split(path, '/')) {
+  for (const std::string& segment : piecesOf(path, '/')) {
     target.segments.push_back(percentDecode(segment));
   }
-  for (const std::string& parameter : split(parameters, '&')) {
+  for (const std::string& parameter : piecesOf(parameters, '&')) {
     const auto [name, value] = cutAt(parameter, '=');
     target.query[percentDecode(name)] = percentDecode(value);
   }
@@ -68,13 +68,12 @@ std::string percentEncode(std::string_view text) {
   return encoded;
 }
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> pieces;
-  for (std::size_t start = 0; !text.empty() && start <= text.size();) {
-    pieces.emplace_back(cutAt(text.substr(start), separator).first);
-    start += pieces.back().size() + 1;
+std::vector<std::string> piecesOf(std::string_view text, char separator) {
+  if (text.empty()) {
+    return {};
   }
-  return pieces;
+  const std::vector<std::string_view> pieces = split(text, separator);
+  return {pieces.begin(), pieces.end()};
 }
 
 }  // namespace idemcat::rest

@@ -21,6 +21,6 @@ struct Target {
 std::string percentEncode(std::string_view text);
 
 /// Empty text has no pieces.
-std::vector<std::string> split(std::string_view text, char separator);
+std::vector<std::string> piecesOf(std::string_view text, char separator);
 
 }  // namespace idemcat::rest

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "rest/url.hpp"
-#include "store/store.hpp"
 
 namespace idemcat::rest {
 namespace {
@@ -16,7 +15,7 @@ constexpr const char* kSetupActor = "serve";
 bool hasCatalog(const Catalog& store) {
   try {
     return store.find(Name()) && !listCatalogs(store).empty();
-  } catch (const store::StoreMissing&) {
+  } catch (const StoreMissing&) {
     return false;
   }
 }

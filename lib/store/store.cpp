@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/connection_string.hpp"
 #include "base/fail.hpp"
 #include "store/postgres/postgres_store.hpp"
-#include "store/postgres/url.hpp"
 #include "store/sqlite/sqlite_store.hpp"
 
 namespace idemcat::store {
@@ -23,8 +23,7 @@ std::unique_ptr<Store> openStore(const std::string& location) {
   }
   const bool plainlyPath =
       location.starts_with('/') || location.starts_with("./") || location.starts_with("../");
-  if (!plainlyPath &&
-      (postgres::isConnectionString(location) || postgres::mayHoldPassword(location))) {
+  if (!plainlyPath && (isConnectionString(location) || mayHoldPassword(location))) {
     fail(ErrorCode::invalid,
          "the store's location looks like a connection string, but is no PostgreSQL URL; write it "
          "as postgresql://user@host/database or, if it is a SQLite file, put ./ before it");

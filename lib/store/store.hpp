@@ -20,12 +20,6 @@ using Deadline = std::chrono::steady_clock::time_point;
 /// `timeout` from now, without overflow.
 Deadline deadlineAfter(Duration timeout);
 
-/// The location holds no catalog yet.
-class StoreMissing : public Error {
- public:
-  explicit StoreMissing(std::string message) : Error(ErrorCode::storage, std::move(message)) {}
-};
-
 /// The server went away, or is not ready, and nothing was committed: worth another attempt.
 class ConnectionLost : public Error {
  public:

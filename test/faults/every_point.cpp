@@ -9,7 +9,6 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
-#include "store/store.hpp"
 #include "support/files.hpp"
 
 namespace idemcat::test {
@@ -160,7 +159,7 @@ class Bench {
     Catalog catalog(location_, options_);
     try {
       return {faultsIn(catalog), rowsOf(location_)};
-    } catch (const store::StoreMissing&) {
+    } catch (const StoreMissing&) {
       return {};
     }
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace idemcat {
 
@@ -44,6 +45,12 @@ class Error : public std::exception {
   ErrorCode code_;
   std::string message_;
   std::optional<std::chrono::seconds> retryAfter_;
+};
+
+/// The location holds no catalog yet. Its code is `storage`.
+class StoreMissing : public Error {
+ public:
+  explicit StoreMissing(std::string message) : Error(ErrorCode::storage, std::move(message)) {}
 };
 
 /// Another writer changed what this one had read. Writes retry it themselves, so callers see it

@@ -5,7 +5,7 @@
 
 #include <poll.h>
 
-#include "store/postgres/url.hpp"
+#include "base/text.hpp"
 
 namespace idemcat::store::postgres {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/connection_string.hpp"
 #include "base/fail.hpp"
 #include "store/postgres/target.hpp"
-#include "store/postgres/url.hpp"
 
 namespace idemcat::store::postgres {
 namespace {

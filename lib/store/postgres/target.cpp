@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "base/fail.hpp"
-#include "store/postgres/url.hpp"
+#include "base/text.hpp"
 
 namespace idemcat::store::postgres {
 namespace {

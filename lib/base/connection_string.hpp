@@ -1,10 +1,11 @@
 #pragma once
 
+// Keeps the passwords of PostgreSQL connection strings out of messages.
+
 #include <string>
 #include <string_view>
-#include <vector>
 
-namespace idemcat::store::postgres {
+namespace idemcat {
 
 /// `url` fit for a message: without its password, and with only those parameters that say where
 /// it leads. Throws `invalid` if libpq would take a piece of the password for something else,
@@ -17,7 +18,4 @@ bool isConnectionString(std::string_view text);
 /// Whether `text` has a `password=` or begins like `user:password@`, with or without a scheme.
 bool mayHoldPassword(std::string_view text);
 
-/// The pieces of `text` between separators; one for empty text.
-std::vector<std::string_view> split(std::string_view text, char separator);
-
-}  // namespace idemcat::store::postgres
+}  // namespace idemcat

@@ -1,12 +1,13 @@
-#include "store/postgres/url.hpp"
+#include "base/connection_string.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 
-namespace idemcat::store::postgres {
+namespace idemcat {
 namespace {
 
 constexpr auto kNowhere = std::string_view::npos;
@@ -54,16 +55,6 @@ std::string harmlessQuery(std::string_view query) {
 
 }  // namespace
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> pieces;
-  for (std::size_t end = text.find(separator); end != kNowhere; end = text.find(separator)) {
-    pieces.push_back(text.substr(0, end));
-    text.remove_prefix(end + 1);
-  }
-  pieces.push_back(text);
-  return pieces;
-}
-
 bool isConnectionString(std::string_view text) {
   const std::string plain = squeezed(text);
   const auto isScheme = [&](std::string_view scheme) { return plain.starts_with(scheme); };
@@ -108,4 +99,4 @@ std::string withoutSecrets(std::string_view url) {
   return shown;
 }
 
-}  // namespace idemcat::store::postgres
+}  // namespace idemcat
