@@ -65,6 +65,8 @@ add_executable(bench_library EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(bench_library PRIVATE test_support)
 
 add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.sh ${PROJECT_BINARY_DIR})
+add_test(NAME docs-cited-tests
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/cited_tests.sh ${PROJECT_BINARY_DIR})
 
 # A sanitizer would add nothing to these, and its library does not link into a plain program.
 if(NOT IDEMCAT_SANITIZE)

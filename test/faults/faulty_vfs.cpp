@@ -24,6 +24,7 @@ struct {
   sqlite3_vfs* real = nullptr;
   sqlite3_vfs vfs{};
   std::map<sqlite3_file*, WatchedFile> files;
+  FsyncWatch::Listener onFsync;
 } wrapper;
 
 bool isWatched(const char* path) {
@@ -106,13 +107,23 @@ void detachFromSqlite() {
   wrapper.disk = nullptr;
 }
 
+FsyncWatch::FsyncWatch(Listener listen) {
+  wrapper.onFsync = std::move(listen);
+}
+
+FsyncWatch::~FsyncWatch() {
+  wrapper.onFsync = nullptr;
+}
+
 // The names that the linker's --wrap=fsync gives to fsync() and to its replacement.
 extern "C" int __real_fsync(int descriptor);
 
 extern "C" int __wrap_fsync(int descriptor) {
-  if (wrapper.disk == nullptr ||
-      !std::filesystem::equivalent("/proc/self/fd/" + std::to_string(descriptor),
-                                   wrapper.disk->directory())) {
+  const std::filesystem::path link = "/proc/self/fd/" + std::to_string(descriptor);
+  if (wrapper.onFsync) {
+    wrapper.onFsync(std::filesystem::read_symlink(link));
+  }
+  if (wrapper.disk == nullptr || !std::filesystem::equivalent(link, wrapper.disk->directory())) {
     return __real_fsync(descriptor);
   }
   if (wrapper.disk->syncDirectory() == SQLITE_OK) {

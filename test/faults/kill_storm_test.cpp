@@ -38,7 +38,8 @@ class Pipeline {
     // All pipelines race to make the store, with one key.
     persist({"create-table", kSharedTable, "--parents", "--column", "id long"}, "shared");
     counts_.commands = counts_.replays = 0;
-    while (counts_.kills < times) {
+    // Few kills come after a commit, and those matter most.
+    while (counts_.kills < (counts_.replays == 0 ? 10 * times : times)) {
       workOn(counts_.schemas.emplace_back(
           fmt::format("shop.p{}_{}", number_, counts_.schemas.size())));
     }
@@ -147,9 +148,7 @@ TEST_CASE("commands that are killed and run again take effect once", "[storm]") 
   CHECK(versionsIn(catalog, false) == live);
   CHECK(versionsIn(catalog, true) == dropped);
   CHECK(catalog.show(Name::parse(kSharedTable)).properties.size() == sharedWrites);
-  if (isLongRun()) {
-    CHECK(all.replays > 0);
-  }
+  CHECK(all.replays > 0);
 }
 
 }  // namespace

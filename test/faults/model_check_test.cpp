@@ -190,21 +190,26 @@ class History {
   std::set<EntityId> everCreated_;
 };
 
+/// Goes on past `histories` until each kind of outcome has come up, which threads leave to chance.
 void checkHistories(History::Overlap overlap, std::size_t histories, std::size_t rounds) {
+  constexpr std::size_t kMostHistories = 40;
+  constexpr auto kOutcomes = std::to_array<std::string_view>(
+      {"applied", "replayed", "unchanged", "not_found", "already_exists", "not_empty", "invalid",
+       "version_conflict", "key_reused", "purges", "purged entities", "lost races"});
   std::map<std::string_view, std::size_t> tally;
-  for (std::size_t history = 0; history < histories; ++history) {
-    const std::uint64_t seed = Catch::rngSeed() + history;
+  const auto isUnseen = [&](std::string_view outcome) { return tally[outcome] == 0; };
+  std::size_t run = 0;
+  while (run < histories || (run < kMostHistories && std::ranges::any_of(kOutcomes, isUnseen))) {
+    const std::uint64_t seed = Catch::rngSeed() + run++;
     INFO("--rng-seed " << seed);
     History(overlap, seed).run(rounds, tally);
   }
-  for (const std::string_view kind :
-       {"applied", "replayed", "unchanged", "not_found", "already_exists", "not_empty", "invalid",
-        "version_conflict", "key_reused", "purges", "purged entities", "lost races"}) {
-    INFO("the histories had too few of: " << kind);
-    CHECK((tally[kind] > 0 || (overlap == History::Overlap::threaded && !isLongRun())));
-    fmt::print("{} {}; ", tally[kind], kind);
+  for (const std::string_view outcome : kOutcomes) {
+    INFO("the histories had too few of: " << outcome);
+    CHECK(tally[outcome] > 0);
+    fmt::print("{} {}; ", tally[outcome], outcome);
   }
-  fmt::print("in {} rounds\n", histories * rounds);
+  fmt::print("in {} rounds\n", run * rounds);
 }
 
 TEST_CASE("the reference explains histories of staged races", "[model]") {
