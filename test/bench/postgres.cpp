@@ -13,7 +13,7 @@ namespace idemcat::bench {
 namespace {
 
 /// The design that optimistic commits replace: a row of a lock table, held around each write.
-/// It is given its cheapest form, with one round trip to take the row and one to let it go.
+/// One round trip takes the row, and one lets it go with a commit as durable as any other.
 class LockRow {
  public:
   explicit LockRow(const std::string& url) : connection_(PQconnectdb(url.c_str()), PQfinish) {

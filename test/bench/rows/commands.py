@@ -78,7 +78,8 @@ def beside_pyiceberg_cli(bench: Bench) -> Iterator[Line]:
     set_property()  # Python compiles its modules on first use.
     ours, peer = medians(bench.sizes.rounds, alter, set_property)
     table.verify()
-    yield faster_by(150, KEYED_ALTER, ours, f"{pyiceberg.name}'s CLI setting a property", peer)
+    peer_name = f"{pyiceberg.name}'s CLI setting a property, which also writes a file"
+    yield faster_by(150, f"{KEYED_ALTER}, no warehouse", ours, peer_name, peer)
 
 
 def race(bench: Bench) -> Iterator[Line]:

@@ -33,8 +33,8 @@ def beside_pyiceberg(bench: Bench) -> Iterator[Line]:
         lambda: steps / _create(bench, steps),
         lambda: pyiceberg.creates_per_second(bench.sizes.writes),
     )
-    work = f"`apply` of {steps:,} keyed creates, no warehouse"
-    peer_name = f"{pyiceberg.name}'s `create_table`, which also writes a file"
+    work = f"`apply` of {steps:,} keyed creates in one commit, no warehouse"
+    peer_name = f"{pyiceberg.name}'s `create_table`, with a commit and a file each"
     yield rate_at_least(50, work, ours, peer_name, peer)
 
 
