@@ -68,7 +68,8 @@ CREATE SEQUENCE idemcat.request_ids;
 -- Every later format must keep this function and its error code.
 CREATE FUNCTION idemcat.require_format(wanted bigint) RETURNS void STABLE LANGUAGE plpgsql AS $$
 BEGIN
-  IF NOT EXISTS (SELECT FROM idemcat.format WHERE version = wanted) THEN
+  PERFORM FROM idemcat.format WHERE version = wanted;
+  IF NOT FOUND THEN
     RAISE 'the catalog is not in format %', wanted USING ERRCODE = 'IC001';
   END IF;
 END $$;
@@ -76,13 +77,15 @@ END $$;
 -- Overrides what a writer must not inherit, until its transaction ends.
 CREATE FUNCTION idemcat.prepare_to_write(format bigint, lock_ms bigint) RETURNS void
 LANGUAGE plpgsql AS $$
+DECLARE
+  ignored text;  -- an assignment, unlike PERFORM, starts no executor
 BEGIN
-  PERFORM set_config('lock_timeout', lock_ms::text, true),
-          -- A warning is the only sign that the wait for a standby was cancelled.
-          set_config('client_min_messages', 'warning', true),
-          set_config('synchronous_commit', CASE current_setting('synchronous_commit')
-                       WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true),
-          idemcat.require_format(format);
+  ignored := set_config('lock_timeout', lock_ms::text, true)
+    -- A warning is the only sign that the wait for a standby was cancelled.
+    || set_config('client_min_messages', 'warning', true)
+    || set_config('synchronous_commit', CASE current_setting('synchronous_commit')
+                    WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true)
+    || idemcat.require_format(format)::text;
 END $$;
 
 CREATE FUNCTION idemcat.lost_race(id bigint, how text) RETURNS void LANGUAGE plpgsql AS $$
@@ -122,34 +125,64 @@ BEGIN
   RETURN ids;
 END $$;
 
+-- These entities, and their ancestors without the large columns. `large` counts those to read of
+-- the former: 0, 1 or 2.
+CREATE FUNCTION idemcat.families(wanted bigint[], large bigint) RETURNS SETOF idemcat.entities
+STABLE LANGUAGE sql AS $$
+  -- UNION drops repeats, so a cycle in a damaged store ends too.
+  WITH RECURSIVE above (id) AS (
+    SELECT parent_id FROM idemcat.entities WHERE id = ANY (wanted)
+    UNION
+    SELECT parent_id FROM above JOIN idemcat.entities USING (id))
+  SELECT id, parent_id, kind, name, current_version, deleted_at, dropped_by, purged_through,
+         definition, properties, CASE WHEN large >= 1 THEN internal_properties END,
+         CASE WHEN large >= 2 THEN extension END
+  FROM idemcat.entities WHERE id = ANY (wanted)
+  UNION ALL
+  SELECT id, parent_id, kind, name, current_version, deleted_at, dropped_by, purged_through,
+         definition, properties, NULL, NULL
+  FROM idemcat.entities WHERE id = ANY (ARRAY(SELECT id FROM above EXCEPT SELECT unnest(wanted)))
+$$;
+
 -- A row holds an entity, or what is known of a key, or, last of all, the time. Being STABLE, the
--- whole function sees one snapshot. `large` counts the large columns to read: 0, 1 or 2.
+-- whole function sees one snapshot.
 CREATE FUNCTION idemcat.read(parents bigint[], names text[], ends bigint[], ids bigint[],
                              keys text[], large bigint)
 RETURNS TABLE (entity idemcat.entities, known text, claim idemcat.key_claims,
                origin idemcat.requests, changed text, now bigint) STABLE LANGUAGE plpgsql AS $$
 DECLARE
-  wanted bigint[] := idemcat.targets(parents, names, ends, ids, keys);
+  wanted bigint[] := ids;
+  part text;
+  child idemcat.entities;
 BEGIN
-  FOR entity IN SELECT * FROM idemcat.entities WHERE id = ANY (wanted) LOOP
-    entity.internal_properties := CASE WHEN large >= 1 THEN entity.internal_properties END;
-    entity.extension := CASE WHEN large >= 2 THEN entity.extension END;
-    RETURN NEXT;
-  END LOOP;
+  IF keys <> '{}' THEN
+    wanted := idemcat.targets('{}', '{}', '{}', ids, keys);
+  END IF;
 
-  -- UNION drops repeats, so a cycle in a damaged store ends too.
-  FOR entity IN
-    WITH RECURSIVE above (id) AS (
-      SELECT parent_id FROM idemcat.entities WHERE id = ANY (wanted)
-      UNION
-      SELECT parent_id FROM above JOIN idemcat.entities USING (id))
-    SELECT id, parent_id, kind, name, current_version, deleted_at, dropped_by, purged_through,
-           definition, properties, NULL, NULL
-    FROM idemcat.entities
-    WHERE id = ANY (ARRAY(SELECT id FROM above EXCEPT SELECT unnest(wanted)))
-  LOOP
-    RETURN NEXT;
-  END LOOP;
+  IF wanted = '{}' AND cardinality(ends) = 1 THEN
+    -- The usual read is of one path alone, and the walk down it meets every row that is needed.
+    FOREACH part IN ARRAY names LOOP
+      SELECT * INTO child FROM idemcat.entities
+      WHERE parent_id = coalesce(entity.id, 0) AND name = part AND deleted_at IS NULL;
+      EXIT WHEN NOT FOUND;
+      IF entity.id IS NOT NULL THEN
+        entity.internal_properties := NULL;
+        entity.extension := NULL;
+        RETURN NEXT;
+      END IF;
+      entity := child;
+    END LOOP;
+    IF entity.id IS NOT NULL THEN
+      entity.internal_properties := CASE WHEN large >= 1 THEN entity.internal_properties END;
+      entity.extension := CASE WHEN large >= 2 THEN entity.extension END;
+      RETURN NEXT;
+    END IF;
+  ELSE
+    wanted := idemcat.targets(parents, names, ends, wanted, '{}');
+    FOR entity IN SELECT * FROM idemcat.families(wanted, large) LOOP
+      RETURN NEXT;
+    END LOOP;
+  END IF;
   entity := NULL;
 
   FOREACH known IN ARRAY keys LOOP
@@ -432,13 +465,23 @@ CREATE FUNCTION idemcat.record_requests(bigint[], bigint[], text[], text[], text
                                         bigint[], bigint[], text[], bigint[])
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-  INSERT INTO idemcat.requests SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
+  -- For a single row, unnest would cost more than the insert.
+  IF cardinality($1) = 1 THEN
+    INSERT INTO idemcat.requests
+    VALUES ($1[1], $2[1], $3[1], $4[1], $5[1], $6[1], $7[1], $8[1], $9[1], $10[1]);
+  ELSE
+    INSERT INTO idemcat.requests SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
+  END IF;
 END $$;
 
 CREATE FUNCTION idemcat.record_versions(bigint[], bigint[], bigint[], text[])
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-  INSERT INTO idemcat.versions SELECT * FROM unnest($1, $2, $3, $4);
+  IF cardinality($1) = 1 THEN
+    INSERT INTO idemcat.versions VALUES ($1[1], $2[1], $3[1], $4[1]);
+  ELSE
+    INSERT INTO idemcat.versions SELECT * FROM unnest($1, $2, $3, $4);
+  END IF;
 END $$;
 
 CREATE FUNCTION idemcat.erase_entities(ids bigint[], read_versions bigint[]) RETURNS void
@@ -507,7 +550,8 @@ BEGIN
   FOR routine IN
     SELECT p.oid FROM pg_proc p JOIN pg_language l ON l.oid = p.prolang
     WHERE p.pronamespace = 'idemcat'::regnamespace AND l.lanname = 'plpgsql'
-      AND p.proname NOT IN ('require_format', 'prepare_to_write')
+      AND p.proname NOT IN ('require_format', 'prepare_to_write', 'record_requests',
+                            'record_versions')
   LOOP
     EXECUTE format('ALTER FUNCTION %s SET plan_cache_mode = force_generic_plan SET jit = off
                       SET enable_seqscan = off SET enable_bitmapscan = off SET enable_sort = off
