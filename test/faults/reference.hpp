@@ -92,7 +92,8 @@ class Reference {
   EntityId metalake_;
   Timestamp now_;
   std::map<Key, FirstUse> firstUses_;
-  /// What each drop took, its root first. Those that are left can be undone; the newest is last.
+  /// What each drop took, its root first, until it is undone or its root purged. The newest is
+  /// last.
   std::vector<std::vector<EntityId>> drops_;
   /// The ids that the call at hand gives to its new entities.
   std::deque<EntityId> newIds_;

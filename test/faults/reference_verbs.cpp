@@ -146,12 +146,13 @@ Reference::Effect Reference::undrop(const Order& order) {
            order.id.value_or(taken.front()) == taken.front();
   });
   if (newest == drops_.rend()) {
-    // A namesake that is past restoring may still fail a condition.
-    throw order.ifId || order.ifVersion ? Reasons{ErrorCode::notFound, ErrorCode::versionConflict}
-                                        : Reasons{ErrorCode::notFound};
+    throw Reasons{ErrorCode::notFound};
   }
   const std::vector<EntityId> taken = *newest;
   Reasons reasons = unmetConditions(order, taken.front());
+  if (!std::ranges::all_of(taken, [&](EntityId id) { return things_.contains(id); })) {
+    reasons.insert(ErrorCode::notFound);
+  }
   if (liveChild(parent, order.path.back())) {
     reasons.insert(ErrorCode::alreadyExists);
   }
@@ -188,7 +189,7 @@ bool Reference::purge(const PurgeOptions& options, const std::set<EntityId>& pur
   }
   const auto isPurged = [&](EntityId id) { return purged.contains(id); };
   std::erase_if(things_, [&](const auto& entry) { return isPurged(entry.first); });
-  std::erase_if(drops_, [&](const auto& taken) { return std::ranges::any_of(taken, isPurged); });
+  std::erase_if(drops_, [&](const auto& taken) { return isPurged(taken.front()); });
   return std::ranges::none_of(things_,
                               [&](const auto& entry) { return isPurged(entry.second.parent); });
 }
