@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "catalog/cursor.hpp"
 #include "catalog/entity_view.hpp"
+#include "catalog/key_finder.hpp"
 #include "catalog/stored_window.hpp"
 #include "catalog/tree_walk.hpp"
 
@@ -79,7 +80,8 @@ class Purger {
 
     const bool isDue = row.deletedAt && isOlderThan(options_.droppedAge, *row.deletedAt);
     const bool keepsChild = withKeptChild_.erase(row.id) > 0;
-    if (window.damage) {
+    const bool isDamaged = window.damage || (isDue && hasLostAnyKey(row.id, window));
+    if (isDamaged) {
       spare(entity.ref(), "its key window is damaged; mend it with `idemcat check --repair`");
     } else if (isDue && liveKeys > 0) {
       const Timestamp last = std::ranges::max(window.entries, {}, &WindowEntry::expiry).expiry;
@@ -89,7 +91,7 @@ class Purger {
     } else if (isDue && keepsChild) {
       spare(entity.ref(), "something below it is kept");
     }
-    if (isDue && !window.damage && liveKeys == 0 && !keepsChild) {
+    if (isDue && !isDamaged && liveKeys == 0 && !keepsChild) {
       const EntityRef ref = entity.ref();
       const std::optional<TableInfo> table = entityOf(row, ref).table;
       doomed_.push_back({{ref, "", table ? table->location : ""}, row.parent, row.version});
@@ -99,6 +101,24 @@ class Purger {
     if (stale_.size() + doomed_.size() >= kRowsPerTransaction || staleBytes_ > store::kPageBytes) {
       flush();
     }
+  }
+
+  bool hasLostAnyKey(EntityId id, const DecodedWindow& window) {
+    std::unordered_set<Key> held;
+    for (const WindowEntry& entry : window.entries) {
+      held.insert(entry.key);
+    }
+    store::ReadSet suspects{.detail = store::Detail::summary};
+    for (Cursor claims(engine_, store::ClaimScan{.entity = id});
+         const auto claim = claims.next();) {
+      if (claim->expiry > now_ && !held.contains(claim->key)) {
+        suspects.keys.push_back(claim->key);
+      }
+    }
+    return !suspects.keys.empty() &&
+           std::ranges::any_of(engine_.read(suspects).keys, [&](const store::KeyRecord& record) {
+             return hasLostKey(engine_, record, window, now_);
+           });
   }
 
   void spare(EntityRef entity, std::string because) {

@@ -47,6 +47,16 @@ TEST_CASE_METHOD(Fixture, "purging the dropped spares live keys, damage, and the
   CHECK(faults() == Texts{"bad_window"});
 }
 
+TEST_CASE_METHOD(Fixture, "purging the dropped spares an entity whose window lost a live key") {
+  catalog.write(create(Kind::table, "c.s.u"), keyed("k", kForever));
+  catalog.write(dropping("c.s.u"));
+  store.sql("UPDATE entities SET internal_properties = '{}' WHERE name = 'u'");
+
+  CHECK(catalog.purge({}, {.droppedAge = 0s}).sparedEntities == 1);
+  catalog.check({.repair = true});
+  CHECK(catalog.write(create(Kind::table, "c.s.u"), keyed("k")).outcome == Outcome::replayed);
+}
+
 TEST_CASE_METHOD(Fixture, "undrop takes no older namesake for one that is past restoring") {
   const EntityId older = catalog.write(cascading("c.s"), keyed("older", kForever)).entity->id;
   catalog.write(create(Kind::table, "c.s.u"));
