@@ -60,6 +60,9 @@ Batch::Batch(Form batchForm, std::span<const Step> batchSteps, const WriteOption
   for (const Step& step : steps) {
     try {
       requirePositive(step.ttl.value_or(options.ttl));
+      if (const auto* alter = std::get_if<Alter>(&step.request.operation)) {
+        requireWellFormed(*alter);
+      }
       requests.push_back(step.request.toJson());
       widen(shared, reads.paths.emplace_back(pathNamedBy(step.request, metalake)),
             changesSiblings(step.request));

@@ -85,14 +85,17 @@ Node& newParentOf(const Context& context, Node& node, const store::Path& destina
 
 }  // namespace
 
-Effect perform(const Context& context, const Alter& alter) {
+void requireWellFormed(const Alter& alter) {
   if (alter.changes.empty()) {
     fail(ErrorCode::invalid, "the alter of {} has no changes; give at least one, such as --set K=V",
-         displayName(context.path));
+         alter.name.toString());
   }
   refuseSecondList(alter, &SetPrimaryKey::columns, "the primary key");
   refuseSecondList(alter, &SetPartitioning::terms, "the partitioning");
   refuseSecondList(alter, &SetSortOrder::terms, "the sort order");
+}
+
+Effect perform(const Context& context, const Alter& alter) {
   Node& node = context.requireTarget();
   std::vector<Difference> differences;
   withLabelOf(node, [&] {

@@ -49,6 +49,9 @@ Effect perform(const Context& context, const Rename& rename);
 Effect perform(const Context& context, const Drop& drop);
 Effect perform(const Context& context, const Undrop& undrop);
 
+/// Throws `invalid` for an alter that is wrong whatever the store holds.
+void requireWellFormed(const Alter& alter);
+
 /// The path of the entity that `request` names, in `metalake`.
 store::Path pathNamedBy(const Request& request, const std::string& metalake);
 /// The path that a rename asks for.

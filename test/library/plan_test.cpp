@@ -28,7 +28,7 @@ Texts outcomesOf(const std::vector<WriteResult>& results) {
 TEST_CASE_METHOD(Fixture, "a step cannot replace one list twice") {
   CHECK_FAILS(
       catalog.write(Request::fromJson(
-          R"({"op":"alter","name":"c.s.t","changes":[{"sort_by":"id"},{"sort_by":"id desc"}]})")),
+          R"({"op":"alter","name":"c.s.absent","changes":[{"sort_by":"id"},{"sort_by":"id desc"}]})")),
       invalid, "the sort order is given more than once");
 }
 
