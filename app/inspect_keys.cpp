@@ -138,7 +138,7 @@ class Inspection {
 
   void failOnDamage() const {
     if (damaged_ > 0) {
-      fail(ErrorCode::damaged, "{} could not be read whole; {}", counted(damaged_, "window"),
+      fail(ErrorCode::damaged, "{} damaged; {}", counted(damaged_, "window is", "windows are"),
            source_ == KeySource::polaris ? "look into one with --raw and `idemcat decode --explain`"
                                          : "mend the store with `idemcat check --repair`");
     }

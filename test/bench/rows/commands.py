@@ -10,7 +10,7 @@ from report import Line, at_most, faster_by, rate_at_least, time_at_most, verdic
 from store import TABLE, Store, alters, fresh_change
 
 LIVE_KEYS = 100
-KEYED_ALTER = f"Keyed `alter`, whole process, window of {LIVE_KEYS}"
+KEYED_ALTER = f"Keyed `alter`, whole process, window of {LIVE_KEYS}, no warehouse"
 RACERS = 32
 
 
@@ -79,7 +79,7 @@ def beside_pyiceberg_cli(bench: Bench) -> Iterator[Line]:
     ours, peer = medians(bench.sizes.rounds, alter, set_property)
     table.verify()
     peer_name = f"{pyiceberg.name}'s CLI setting a property, which also writes a file"
-    yield faster_by(150, f"{KEYED_ALTER}, no warehouse", ours, peer_name, peer)
+    yield faster_by(150, KEYED_ALTER, ours, peer_name, peer)
 
 
 def race(bench: Bench) -> Iterator[Line]:
