@@ -150,7 +150,7 @@ Reference::Effect Reference::undrop(const Order& order) {
   }
   const std::vector<EntityId> taken = *newest;
   Reasons reasons = unmetConditions(order, taken.front());
-  if (!std::ranges::all_of(taken, [&](EntityId id) { return things_.contains(id); })) {
+  if (std::ranges::count(taken, EntityId{}) > 0) {
     reasons.insert(ErrorCode::notFound);
   }
   if (liveChild(parent, order.path.back())) {
@@ -190,6 +190,10 @@ bool Reference::purge(const PurgeOptions& options, const std::set<EntityId>& pur
   const auto isPurged = [&](EntityId id) { return purged.contains(id); };
   std::erase_if(things_, [&](const auto& entry) { return isPurged(entry.first); });
   std::erase_if(drops_, [&](const auto& taken) { return isPurged(taken.front()); });
+  // Blanked, since create() may make up the same id again.
+  for (std::vector<EntityId>& taken : drops_) {
+    std::ranges::replace_if(taken, isPurged, EntityId{});
+  }
   return std::ranges::none_of(things_,
                               [&](const auto& entry) { return isPurged(entry.second.parent); });
 }
