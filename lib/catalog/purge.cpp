@@ -1,6 +1,7 @@
 // purge: a walk picks the candidates, and short transactions read them again and remove them.
 
 #include <algorithm>
+#include <functional>
 #include <unordered_set>
 #include <utility>
 
@@ -132,7 +133,16 @@ class Purger {
     }
   }
 
+  /// The walk may come by an entity twice, and a transaction must not.
+  template <typename Item, typename IdOf>
+  static void dropRepeats(std::vector<Item>& items, IdOf idOf) {
+    std::unordered_set<EntityId> seen;
+    std::erase_if(items, [&](const Item& item) { return !seen.insert(idOf(item)).second; });
+  }
+
   void flush() {
+    dropRepeats(stale_, std::identity());
+    dropRepeats(doomed_, [](const Doomed& entity) { return entity.event.entity.id; });
     if (!stale_.empty()) {
       removeExpiredKeys(std::exchange(stale_, {}));
       staleBytes_ = 0;

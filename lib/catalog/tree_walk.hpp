@@ -43,7 +43,8 @@ struct Walk {
   std::function<void(const Located&)> leave{};
 };
 
-/// Walks what is below `parent`: by name, the live before the dropped.
+/// Walks what is below `parent`: by name, the live before the dropped. What is renamed or dropped
+/// meanwhile may come twice.
 void walkBelow(Engine& engine, const Located& parent, const Walk& walk);
 /// Walks each of the namesakes() of `path`, and what is below it.
 void walkFrom(Engine& engine, const store::Path& path, const Walk& walk);

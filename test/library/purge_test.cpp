@@ -57,6 +57,23 @@ TEST_CASE_METHOD(Fixture, "purging the dropped spares an entity whose window los
   CHECK(catalog.write(create(Kind::table, "c.s.u"), keyed("k")).outcome == Outcome::replayed);
 }
 
+TEST_CASE_METHOD(Fixture, "a purge that meets a subtree live and again dropped counts it once") {
+  catalog.write(create(Kind::table, "c.s.expired"), keyed("short", 1ms));
+  catalog.write(dropping("c.s.expired"));
+  catalog.write(create(Kind::table, "c.s.spared"), keyed("long"));
+  catalog.write(dropping("c.s.spared"));
+  advance(1min);
+
+  const PurgeReport report = catalog.purge({}, {.droppedAge = 30s}, [&](const PurgeEvent&) {
+    if (exists("c")) {
+      catalog.write(cascading("c"));
+    }
+  });
+  CHECK(report.droppedEntities == 1);
+  CHECK(report.expiredKeys == 1);
+  CHECK(faults().empty());
+}
+
 TEST_CASE_METHOD(Fixture, "undrop takes no older namesake for one that is past restoring") {
   const EntityId older = catalog.write(cascading("c.s"), keyed("older", kForever)).entity->id;
   catalog.write(create(Kind::table, "c.s.u"));
