@@ -86,8 +86,11 @@ TEST_CASE_METHOD(Shop, "remarks on a write that succeeds go to stderr") {
 }
 
 TEST_CASE_METHOD(Shop, "an option that takes a whole list comes once, unless it first clears") {
-  for (const std::string option : {"--primary-key", "--partition-by", "--sort-by"}) {
-    fails({"alter", kOrders, option, "total", option, "id"}, 2, "is given more than once");
+  const std::pair<std::string, std::string> lists[] = {{"--primary-key", "the primary key"},
+                                                       {"--partition-by", "the partitioning"},
+                                                       {"--sort-by", "the sort order"}};
+  for (const auto& [option, list] : lists) {
+    fails({"alter", kOrders, option, "total", option, "id"}, 2, list + " is given more than once");
     ok({"alter", kOrders, option, "", option, "id"});
   }
 }
