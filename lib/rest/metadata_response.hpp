@@ -8,19 +8,17 @@
 
 #include "idemcat/entity.hpp"
 #include "idemcat/reports.hpp"
+#include "idemcat/snapshot.hpp"
 #include "rest/errors.hpp"
 #include "rest/http/message.hpp"
 
 namespace idemcat::rest {
 
-/// Which snapshots an answer holds: all, or those that a branch or a tag is at.
-enum class Snapshots { all, refs };
-
 /// By the parameter `snapshots`. Throws `invalid`.
-Snapshots snapshotsAskedFor(const Fields& query);
+SnapshotScope snapshotsAskedFor(const Fields& query);
 
 /// A LoadTableResult, with an ETag unless the table is only staged. `table` has its metadata.
-HttpResponse tableResponse(const Entity& table, Snapshots snapshots = Snapshots::all);
+HttpResponse tableResponse(const Entity& table, SnapshotScope snapshots = SnapshotScope::all);
 
 /// A LoadViewResult. `view` has its metadata.
 HttpResponse viewResponse(const Entity& view);
@@ -30,7 +28,7 @@ HttpResponse viewResponse(const Entity& view);
 const Entity& writtenEntity(const WriteResult& result, const Name& name, ErrorType missing);
 
 /// The ETag of tableResponse(), the same on every server. It needs no metadata.
-std::string entityTagOf(const Entity& table, Snapshots snapshots);
+std::string entityTagOf(const Entity& table, SnapshotScope snapshots);
 
 /// Whether the value of an If-None-Match header names `tag` (RFC 9110, section 13.1.2).
 bool namesTag(std::string_view ifNoneMatch, std::string_view tag);

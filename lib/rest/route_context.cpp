@@ -139,9 +139,10 @@ Entity RouteContext::require(Kind kind, const ShowOptions& options) const {
   }
 }
 
-Entity RouteContext::load(Kind kind) const {
+Entity RouteContext::load(Kind kind, SnapshotScope snapshots) const {
   // A damaged window is no loss to a reader.
-  Entity entity = require(kind, {.withMetadata = true, .checkWindow = false});
+  Entity entity =
+      require(kind, {.withMetadata = true, .checkWindow = false, .snapshots = snapshots});
   if (!entity.damage.empty()) {
     fail(ErrorCode::damaged, "{} {} is damaged ({})", toString(kind), name.toString(),
          entity.damage.front());

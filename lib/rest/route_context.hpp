@@ -45,7 +45,7 @@ struct RouteContext {
   /// The live entity that the path names. Throws `notFound` unless it is of this kind.
   Entity require(Kind kind, const ShowOptions& options = {}) const;
   /// Likewise, and whole: throws `damaged` rather than leave out what cannot be read.
-  [[nodiscard]] Entity load(Kind kind) const;
+  [[nodiscard]] Entity load(Kind kind, SnapshotScope snapshots = SnapshotScope::all) const;
 
   /// A page of the children of `parent` that are of `kind`, as a reply that holds what `describe`
   /// makes of them in `field`. Without a `pageToken` in the query, the page is all of them.

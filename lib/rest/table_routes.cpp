@@ -49,16 +49,17 @@ HttpResponse overwriteTable(RouteContext& context, const Name& name, std::string
 }
 
 /// With its metadata, and with a file, which one that is older than its warehouse lacks.
-Entity tableWithFile(const RouteContext& context) {
-  Entity table = context.load(Kind::table);
+Entity tableWithFile(const RouteContext& context, SnapshotScope snapshots) {
+  Entity table = context.load(Kind::table, snapshots);
   if (table.table->metadataLocation.empty()) {
-    table = context.store.provideMetadataFile(context.name);
+    static_cast<void>(context.store.provideMetadataFile(context.name));
+    table = context.load(Kind::table, snapshots);
   }
   return table;
 }
 
 /// The table's ETag if the client has it already. That much is known without reading snapshots.
-std::optional<std::string> tagThatClientHas(const RouteContext& context, Snapshots snapshots) {
+std::optional<std::string> tagThatClientHas(const RouteContext& context, SnapshotScope snapshots) {
   const std::optional<std::string> tags = lookUp(context.headers, "if-none-match");
   if (!tags) {
     return std::nullopt;
@@ -117,12 +118,12 @@ HttpResponse unregisterTable(RouteContext& context) {
 }
 
 HttpResponse loadTable(RouteContext& context) {
-  const Snapshots snapshots = snapshotsAskedFor(context.query);
+  const SnapshotScope snapshots = snapshotsAskedFor(context.query);
   if (const std::optional<std::string> tag = tagThatClientHas(context, snapshots)) {
     constexpr unsigned kNotModified = 304;
     return {.status = kNotModified, .headers = {{"ETag", *tag}}};
   }
-  return tableResponse(tableWithFile(context), snapshots);
+  return tableResponse(tableWithFile(context, snapshots), snapshots);
 }
 
 HttpResponse updateTable(RouteContext& context) {

@@ -23,6 +23,20 @@ struct UpdateEntity {
   std::optional<RequestId> readDroppedBy{};
 };
 
+/// Adds a segment, or replaces the one of that list and number. It follows the insert or the update
+/// of its entity, whose guard it relies on.
+struct PutSegment {
+  EntityId entity{};
+  model::Segment segment;
+};
+
+/// Likewise.
+struct EraseSegment {
+  EntityId entity{};
+  std::string list;
+  std::int64_t number = 0;
+};
+
 /// Keeps a parent from being updated, and so dropped, until this transaction ends. Holders do not
 /// block each other, nor starve an update. Guard: it is live.
 struct HoldParent {
@@ -74,9 +88,9 @@ struct RaisePurgeMark {
   PurgeMark mark;
 };
 
-/// Removes an entity, its claims, its locations, its versions, and those of their requests that no
-/// other version refers to. Raises its parent's PurgeMark to its drop, and to its own mark.
-/// Guard: it is at this version.
+/// Removes an entity, its segments, its claims, its locations, its versions, and those of their
+/// requests that no other version refers to. Raises its parent's PurgeMark to its drop, and to its
+/// own mark. Guard: it is at this version.
 struct EraseEntity {
   EntityId id{};
   Version readVersion{};
@@ -101,9 +115,9 @@ struct SetNextIds {
   RequestId request{};
 };
 
-using Operation =
-    std::variant<InsertEntity, UpdateEntity, HoldParent, ExpectChildless, ClaimKey, ReleaseKey,
-                 RecordRequest, RecordVersion, AddLocation, ClearLocations, LockLocations,
-                 RaisePurgeMark, EraseEntity, EraseRequest, ConfirmDurable, SetNextIds>;
+using Operation = std::variant<InsertEntity, UpdateEntity, PutSegment, EraseSegment, HoldParent,
+                               ExpectChildless, ClaimKey, ReleaseKey, RecordRequest, RecordVersion,
+                               AddLocation, ClearLocations, LockLocations, RaisePurgeMark,
+                               EraseEntity, EraseRequest, ConfirmDurable, SetNextIds>;
 
 }  // namespace idemcat::store

@@ -16,9 +16,10 @@ namespace idemcat::store {
 
 /// Which of an entity's large columns to read.
 enum class Detail {
-  summary,  ///< Neither.
-  window,   ///< `internalProperties`.
-  whole,    ///< Both.
+  summary,    ///< Neither.
+  window,     ///< `internalProperties`.
+  whole,      ///< Both, and its segments.
+  essential,  ///< Both, and its essential segments.
 };
 
 /// Names from the root down: metalake, catalog, and so on.

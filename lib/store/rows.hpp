@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "idemcat/entity.hpp"
+#include "model/table/segment.hpp"
 
 namespace idemcat::store {
 
@@ -41,6 +43,8 @@ struct EntityRow {
   // The two columns that grow large. Nothing means not read or, in an update, left as it is.
   std::optional<std::string> internalProperties{};
   std::optional<std::string> extension{};
+  /// Read with the extension, by list and number. They are written by operations of their own.
+  std::vector<model::Segment> segments{};
 };
 
 struct RequestRow {

@@ -38,6 +38,19 @@ CREATE TABLE idemcat.purge_marks (
   time      bigint NOT NULL
 );
 
+-- A table's snapshots and logs, once they are too many for its row: a line for each, in runs that a
+-- commit rewrites only if it changes them. A table of format 1 gets them at its next write.
+CREATE TABLE idemcat.segments (
+  entity_id bigint  NOT NULL,
+  list      text    NOT NULL COLLATE "C",
+  number    bigint  NOT NULL,
+  essential boolean NOT NULL,  -- false for snapshots that no ref is at
+  lines     text    NOT NULL,
+  PRIMARY KEY (entity_id, list, number)
+);
+-- Every commit reads them all, and would have to uncompress them.
+ALTER TABLE idemcat.segments ALTER lines SET STORAGE EXTERNAL;
+
 -- Whoever could use the catalog still can: the new tables get the owner and the grants of `entities`.
 DO $$
 DECLARE
@@ -46,7 +59,7 @@ DECLARE
   held record;
 BEGIN
   SELECT relowner, relacl INTO model FROM pg_class WHERE oid = 'idemcat.entities'::regclass;
-  FOREACH added IN ARRAY ARRAY['locations', 'purge_marks'] LOOP
+  FOREACH added IN ARRAY ARRAY['locations', 'purge_marks', 'segments'] LOOP
     EXECUTE format('ALTER TABLE idemcat.%I OWNER TO %s', added, model.relowner::regrole);
     FOR held IN SELECT * FROM aclexplode(model.relacl) LOOP
       EXECUTE format('GRANT %s ON idemcat.%I TO %s', held.privilege_type, added,

@@ -28,3 +28,14 @@ CREATE TABLE purge_marks (
   entity_id INTEGER PRIMARY KEY,
   time      INTEGER NOT NULL
 );
+
+-- A table's snapshots and logs, once they are too many for its row: a line for each, in runs that a
+-- commit rewrites only if it changes them. A table of format 1 gets them at its next write.
+CREATE TABLE segments (
+  entity_id INTEGER NOT NULL,
+  list      TEXT    NOT NULL,
+  number    INTEGER NOT NULL,
+  essential INTEGER NOT NULL,  -- 0 for snapshots that no ref is at
+  lines     TEXT    NOT NULL,
+  PRIMARY KEY (entity_id, list, number)
+);

@@ -17,6 +17,7 @@
 #include "catalog/maintain/repair.hpp"
 #include "catalog/maintain/table_faults.hpp"
 #include "catalog/read/entity_tree.hpp"
+#include "catalog/read/row_to_entity.hpp"
 #include "catalog/write/batch.hpp"
 #include "model/json/json.hpp"
 #include "model/properties.hpp"
@@ -177,7 +178,7 @@ class Checker {
   }
 
   void checkView(const EntityRow& row, const Properties& properties) {
-    const model::View view = model::View::load({row.definition, *row.extension});
+    const model::View view = model::View::load(storedIn(row));
     model::viewVersionsToKeep(properties);
     if (!row.deletedAt) {
       overlaps_.add(row.id, view.uuid(), view.contents().location);
@@ -185,7 +186,8 @@ class Checker {
   }
 
   void checkTable(const EntityRow& row, const Properties& properties) {
-    model::Table table = model::Table::load({row.definition, *row.extension});
+    model::Table table = model::Table::load(storedIn(row));
+    table.verifySegments();
     if (!row.deletedAt) {
       overlaps_.add(row.id, table.uuid(), table.contents().location);
       for (std::string& fault : tableFaults(std::move(table), properties,

@@ -9,10 +9,9 @@ namespace idemcat {
 namespace catalog {
 namespace {
 
-/// Queues one operation for each row of a scan, a page at a time, and counts the rows.
-template <typename Query, typename ToOperation>
-std::size_t copyRows(store::Txn& source, store::Txn& destination, Query query,
-                     ToOperation toOperation) {
+/// Has `queue` queue the operations for each row of a scan, a page at a time, and counts the rows.
+template <typename Query, typename Queue>
+std::size_t copyRows(store::Txn& source, store::Txn& destination, Query query, Queue queue) {
   std::size_t count = 0;
   for (bool more = true; more;) {
     store::Page<typename Query::Row> page = source.scan(query);
@@ -21,7 +20,7 @@ std::size_t copyRows(store::Txn& source, store::Txn& destination, Query query,
       query.advance(page.rows.back());
     }
     for (auto& row : page.rows) {
-      destination.queue(toOperation(std::move(row)));
+      queue(std::move(row));
     }
     destination.flush();
     count += page.rows.size();
@@ -53,26 +52,32 @@ CopyReport Catalog::copyTo(const std::string& destination) const {
   CopyReport report;
   report.entities = catalog::copyRows(*from, *to, store::EntityScan{}, [&](store::EntityRow row) {
     catalog::keepAbove(nextIds.entity, row.id);
-    return store::InsertEntity{std::move(row)};
+    const EntityId id = row.id;
+    std::vector<model::Segment> segments = std::exchange(row.segments, {});
+    to->queue(store::InsertEntity{std::move(row)});
+    for (model::Segment& segment : segments) {
+      to->queue(store::PutSegment{id, std::move(segment)});
+    }
   });
   report.journalRecords =
       catalog::copyRows(*from, *to, store::RequestScan{}, [&](store::RequestRow row) {
         catalog::keepAbove(nextIds.request, row.id);
-        return store::RecordRequest{std::move(row)};
+        to->queue(store::RecordRequest{std::move(row)});
       });
-  catalog::copyRows(*from, *to, store::JournalScan{}, [](store::JournalRow row) {
-    return store::RecordVersion{std::move(row.version)};
+  catalog::copyRows(*from, *to, store::JournalScan{}, [&](store::JournalRow row) {
+    to->queue(store::RecordVersion{std::move(row.version)});
   });
   report.claims = catalog::copyRows(*from, *to, store::ClaimScan{},
-                                    [](store::ClaimRow row) { return store::ClaimKey{row}; });
+                                    [&](store::ClaimRow row) { to->queue(store::ClaimKey{row}); });
   if (from->format() == 1) {
     catalog::indexLocations(*from, *to);
   } else {
-    catalog::copyRows(*from, *to, store::LocationScan{.startingWith = {""}, .withDropped = true},
-                      [](store::LocationRow row) { return store::AddLocation{std::move(row)}; });
+    catalog::copyRows(
+        *from, *to, store::LocationScan{.startingWith = {""}, .withDropped = true},
+        [&](store::LocationRow row) { to->queue(store::AddLocation{std::move(row)}); });
   }
   catalog::copyRows(*from, *to, store::PurgeMarkScan{},
-                    [](store::PurgeMark mark) { return store::RaisePurgeMark{mark}; });
+                    [&](store::PurgeMark mark) { to->queue(store::RaisePurgeMark{mark}); });
   to->queue(nextIds);
   to->commit();
   if (engine_->options().onStoreCreated) {

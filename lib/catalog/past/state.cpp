@@ -56,8 +56,8 @@ Sorted without(const Sorted& all, const Sorted& others) {
 
 Content::Content(Properties properties, const model::TableMetadata& table, Json schema)
     : properties_(std::move(properties)), schema_(std::move(schema)) {
-  for (const Json& snapshot : table.snapshots()) {
-    snapshots_.push_back(snapshot.at("snapshot-id").get<std::int64_t>());
+  for (const model::SnapshotOutline& snapshot : table.snapshots.outlines()) {
+    snapshots_.push_back(snapshot.id);
   }
   std::ranges::sort(snapshots_);
   Json refs = table.rest.value("refs", Json::object());

@@ -37,12 +37,17 @@ bool meansLive(const ShowOptions& options) {
 }
 
 store::Detail detailFor(const ShowOptions& options) {
-  return options.withMetadata ? store::Detail::whole : store::Detail::window;
+  if (options.withMetadata) {
+    return options.snapshots == SnapshotScope::all ? store::Detail::whole
+                                                   : store::Detail::essential;
+  }
+  return options.checkWindow ? store::Detail::window : store::Detail::summary;
 }
 
 Entity shown(const Located& found, const ShowOptions& options) {
   const EntityRef ref = found.ref();
-  Entity entity = entityOf(found.row, ref, options.withMetadata);
+  Entity entity = entityOf(found.row, ref,
+                           options.withMetadata ? std::optional(options.snapshots) : std::nullopt);
   if (!options.checkWindow) {
     return entity;
   }

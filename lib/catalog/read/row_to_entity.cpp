@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "idemcat/error.hpp"
 #include "model/properties.hpp"
-#include "model/table/table.hpp"
 #include "model/view/view.hpp"
 
 namespace idemcat::catalog {
@@ -31,7 +30,8 @@ Entity bareEntity(const store::EntityRow& row, const EntityRef& ref) {
           .droppedAt = row.deletedAt};
 }
 
-Entity entityOf(const store::EntityRow& row, const EntityRef& ref, bool withMetadata) {
+Entity entityOf(const store::EntityRow& row, const EntityRef& ref,
+                std::optional<SnapshotScope> metadata) {
   Entity entity = bareEntity(row, ref);
   if (!kindFromString(row.kind)) {
     entity.damage.push_back(fmt::format("its kind \"{}\" is unknown", abbreviate(row.kind)));
@@ -40,21 +40,24 @@ Entity entityOf(const store::EntityRow& row, const EntityRef& ref, bool withMeta
   if (ref.kind == Kind::table) {
     noteDamage(entity, [&] {
       entity.table = model::Table::summarize(row.definition);
-      if (withMetadata) {
+      if (metadata) {
         entity.table->metadata =
-            model::Table::load({row.definition, row.extension.value()}).metadata(entity.properties);
+            model::Table::metadataOf(storedIn(row), entity.properties, *metadata);
       }
     });
   } else if (ref.kind == Kind::view) {
     noteDamage(entity, [&] {
       entity.view = model::View::summarize(row.definition);
-      if (withMetadata) {
-        entity.view->metadata =
-            model::View::load({row.definition, row.extension.value()}).metadata(entity.properties);
+      if (metadata) {
+        entity.view->metadata = model::View::load(storedIn(row)).metadata(entity.properties);
       }
     });
   }
   return entity;
+}
+
+model::StoredTable storedIn(const store::EntityRow& row) {
+  return {row.definition, row.extension.value(), row.segments};
 }
 
 }  // namespace idemcat::catalog

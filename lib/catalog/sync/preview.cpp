@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "catalog/read/row_to_entity.hpp"
 #include "catalog/rules/content.hpp"
 #include "model/properties.hpp"
 #include "model/table/difference.hpp"
@@ -105,7 +106,7 @@ Preview preview(const Alter& alter, Workspace& workspace, Node& target) {
   }
 
   workspace.complete(target);
-  model::Table table = model::Table::load({target.row.definition, target.row.extension.value()});
+  model::Table table = model::Table::load(storedIn(target.row));
   Preview result;
   NetChanges net;
   for (const Change& change : alter.changes) {

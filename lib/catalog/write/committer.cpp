@@ -1,6 +1,7 @@
 #include "catalog/write/committer.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -118,6 +119,7 @@ void Committer::encodeContent(Draft& draft) {
     model::StoredTable stored = tableOrView.store();
     node.row.definition = std::move(stored.definition);
     draft.extension = std::move(stored.extension);
+    draft.segments = std::move(stored.segments);
     if (auto locations = locationsOf(tableOrView.info());
         !node.asRead || locations != node.asRead->locations) {
       draft.locations = std::move(locations);
@@ -140,6 +142,7 @@ void Committer::commit(const std::string& actor, EntityId confirmed, LocationCla
     assignIds();
     holdParents();
     writeEntities();
+    writeSegments();
     writeLocations();
     writeJournal(actor);
     if (claims != nullptr) {
@@ -236,6 +239,30 @@ void Committer::writeEntities() {
     if (const Node& node = *draft.node;
         node.asRead && !node.isLive() && mayHaveChildren(node.row)) {
       txn.queue(store::ExpectChildless{node.row.id});
+    }
+  }
+}
+
+void Committer::writeSegments() {
+  store::Txn& txn = workspace_.txn();
+  for (const Draft& draft : drafts_) {
+    const store::EntityRow& row = draft.node->row;
+    if (!draft.node->hasNewContent()) {
+      continue;
+    }
+    std::map<std::pair<std::string_view, std::int64_t>, const model::Segment*> stored;
+    for (const model::Segment& segment : row.segments) {
+      stored[{segment.list, segment.number}] = &segment;
+    }
+    for (const model::Segment& segment : draft.segments) {
+      const auto old = stored.extract({segment.list, segment.number});
+      if (!old || old.mapped()->lines != segment.lines ||
+          old.mapped()->isEssential != segment.isEssential) {
+        txn.queue(store::PutSegment{row.id, segment});
+      }
+    }
+    for (const auto& [place, segment] : stored) {
+      txn.queue(store::EraseSegment{row.id, segment->list, segment->number});
     }
   }
 }

@@ -38,6 +38,8 @@ class Committer {
     Node* node = nullptr;
     std::optional<std::string> internalProperties{};
     std::optional<std::string> extension{};
+    /// All that go with a new extension.
+    std::vector<model::Segment> segments{};
     /// Empty if they stay as they are.
     std::vector<std::string> locations{};
   };
@@ -47,6 +49,7 @@ class Committer {
   void assignIds();
   void holdParents();
   void writeEntities();
+  void writeSegments();
   void writeLocations();
   void writeJournal(const std::string& actor);
 

@@ -11,6 +11,7 @@
 #include "catalog/names.hpp"
 #include "catalog/read/entity_tree.hpp"
 #include "catalog/read/not_found.hpp"
+#include "catalog/read/row_to_entity.hpp"
 #include "model/properties.hpp"
 
 namespace idemcat::catalog {
@@ -205,9 +206,7 @@ Properties& Workspace::properties(Node& node) {
 model::Table& Workspace::table(Node& node) {
   if (!node.table_) {
     complete(node);
-    node.table_ = decodePartOf(node, [&] {
-      return model::Table::load({node.row.definition, *node.row.extension});
-    });
+    node.table_ = decodePartOf(node, [&] { return model::Table::load(storedIn(node.row)); });
     if (node.asRead) {
       node.asRead->locations = locationsOf(node.table_->info());
     }
@@ -218,9 +217,7 @@ model::Table& Workspace::table(Node& node) {
 model::View& Workspace::view(Node& node) {
   if (!node.view_) {
     complete(node);
-    node.view_ = decodePartOf(node, [&] {
-      return model::View::load({node.row.definition, *node.row.extension});
-    });
+    node.view_ = decodePartOf(node, [&] { return model::View::load(storedIn(node.row)); });
     if (node.asRead) {
       node.asRead->locations = locationsOf(node.view_->info());
     }
@@ -259,6 +256,7 @@ void Workspace::complete(std::vector<Node*> nodes) {
     }
     node->row.internalProperties = whole->internalProperties;
     node->row.extension = whole->extension;
+    node->row.segments = whole->segments;
   }
 }
 

@@ -70,6 +70,8 @@ struct ShowOptions {
   bool dropped = false;
   /// Takes this one of the entities that bear the name, live or dropped.
   std::optional<EntityId> id{};
+  /// Of those in TableInfo::metadata.
+  SnapshotScope snapshots = SnapshotScope::all;
 };
 
 /// An entity must meet every condition; one that is too damaged to tell is listed. In a pattern,

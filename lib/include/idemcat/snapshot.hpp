@@ -10,6 +10,10 @@
 
 namespace idemcat {
 
+/// Which snapshots a table's metadata lists: all, or those that a branch or a tag is at. Its logs
+/// are whole either way, since an engine finds the snapshot for a time there.
+enum class SnapshotScope { all, refs };
+
 /// One state of a table's rows, as an engine committed it.
 struct Snapshot {
   std::int64_t id = 0;

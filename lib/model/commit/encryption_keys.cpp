@@ -93,7 +93,7 @@ std::optional<Difference> removeEncryptionKey(TableMetadata& table, const std::s
 void requireKeyUnneeded(const TableMetadata& table, const std::string& id) {
   const Json& keys = encryptionKeysOf(table);
   if (firstNaming(keys, "key-id", id) == nullptr &&
-      (firstNaming(table.snapshots(), "key-id", id) != nullptr ||
+      (firstNaming(table.snapshots.parse(), "key-id", id) != nullptr ||
        firstNaming(keys, "encrypted-by-id", id) != nullptr)) {
     fail(ErrorCode::versionConflict,
          "the encryption key '{}' would be removed, but a snapshot or another key is encrypted "

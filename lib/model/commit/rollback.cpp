@@ -5,18 +5,11 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "model/table/logs.hpp"
 #include "model/table/snapshots.hpp"
 
 namespace idemcat::model {
 namespace {
-
-const Json* snapshotWithId(const TableMetadata& table, SnapshotId id) {
-  const Json& snapshots = table.snapshots();
-  const auto found = std::find_if(snapshots.begin(), snapshots.end(), [id](const Json& snapshot) {
-    return snapshot.at("snapshot-id") == id;
-  });
-  return found != snapshots.end() ? &*found : nullptr;
-}
 
 [[noreturn]] void failOnMissingSnapshot(std::string_view why) {
   throw makeError(ErrorCode::notFound, "{}", why)
@@ -25,7 +18,7 @@ const Json* snapshotWithId(const TableMetadata& table, SnapshotId id) {
 
 /// By the snapshot log, as an engine's time travel goes.
 SnapshotId snapshotCurrentAt(const TableMetadata& table, Timestamp time) {
-  const Json& log = JsonObject(table.rest, "the table").optionalArray("snapshot-log");
+  const Json log = entriesOf(table.snapshotLog);
   const auto entry = std::find_if(log.rbegin(), log.rend(), [time](const Json& logged) {
     return logged.at("timestamp-ms") <= toEpochMs(time);
   });
@@ -42,7 +35,7 @@ SnapshotId snapshotMeantBy(const std::string& text, const TableMetadata& table, 
   // A number is never a time: a mistyped id would then pick some snapshot.
   const bool isNumber = end == text.data() + text.size();
   const bool isId = isNumber && error == std::errc{};
-  if (isId && snapshotWithId(table, id) != nullptr) {
+  if (isId && table.snapshots.contains(id)) {
     return id;
   }
   if (const std::optional<SnapshotId> ofRef = snapshotOfRef(table, text)) {
@@ -67,8 +60,8 @@ SnapshotId snapshotMeantBy(const std::string& text, const TableMetadata& table, 
 Commit commitFor(const Rollback& rollback, const TableMetadata& table, Timestamp now,
                  std::vector<std::string>& warnings) {
   const SnapshotId id = snapshotMeantBy(rollback.to, table, now);
-  const Json* snapshot = snapshotWithId(table, id);
-  if (snapshot == nullptr) {
+  const std::optional<Json> snapshot = table.snapshots.find(id);
+  if (!snapshot) {
     failOnMissingSnapshot(fmt::format("snapshot {}, which was current then, has expired", id));
   }
   if (id == table.currentSnapshotId) {

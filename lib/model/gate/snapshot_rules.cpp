@@ -11,18 +11,17 @@
 namespace idemcat::model::gate {
 
 void judgeSnapshotSchemas(const TableMetadata& table, Flaws& flaws) {
-  std::set<int> known;
+  std::set<std::int64_t> known;
   for (const Json& schema : table.schemas.items()) {
     known.insert(table.schemas.idOf(schema));
   }
-  for (const Json& json : table.snapshots()) {
-    if (const JsonObject snapshot(json, "a snapshot");
-        snapshot.has("schema-id") && known.insert(snapshot.int32("schema-id")).second) {
+  for (const SnapshotOutline& snapshot : table.snapshots.outlines()) {
+    if (snapshot.schemaId && known.insert(*snapshot.schemaId).second) {
       flaws.push_back(
-          {Severity::hazard, fmt::format("missing schema {}", snapshot.int32("schema-id")),
+          {Severity::hazard, fmt::format("missing schema {}", *snapshot.schemaId),
            fmt::format("snapshot {} is read with schema {}, which the table lacks, so a query as "
                        "of that snapshot fails",
-                       snapshot.int64("snapshot-id"), snapshot.int32("schema-id"))});
+                       snapshot.id, *snapshot.schemaId)});
     }
   }
 }
@@ -38,7 +37,7 @@ void judgeRefs(const TableMetadata& table, Flaws& flaws) {
 }
 
 void judgeRemovedSchemas(const TableMetadata& before, const TableMetadata& after, Flaws& flaws) {
-  std::set<int> removed;
+  std::set<std::int64_t> removed;
   for (const Json& schema : before.schemas.items()) {
     if (const int id = before.schemas.idOf(schema); after.schemas.find(id) == nullptr) {
       removed.insert(id);
@@ -47,14 +46,13 @@ void judgeRemovedSchemas(const TableMetadata& before, const TableMetadata& after
   if (removed.empty()) {
     return;
   }
-  for (const Json& json : after.snapshots()) {
-    if (const JsonObject snapshot(json, "a snapshot");
-        removed.erase(snapshot.int32Or("schema-id", -1)) > 0) {
+  for (const SnapshotOutline& snapshot : after.snapshots.outlines()) {
+    if (snapshot.schemaId && removed.erase(*snapshot.schemaId) > 0) {
       flaws.push_back(
           {.severity = Severity::fatal,
            .message = fmt::format(
                "snapshot {} is read with schema {}, which would be removed; load the table again",
-               snapshot.int64("snapshot-id"), snapshot.int32("schema-id")),
+               snapshot.id, *snapshot.schemaId),
            .code = ErrorCode::versionConflict});
     }
   }

@@ -64,8 +64,8 @@ void DroppedColumns::index(const TableMetadata& table) {
 
 bool isInEveryRow(const TableMetadata& table, FieldId id) {
   std::set<int> schemaIds;
-  for (const Json& snapshot : table.snapshots()) {
-    schemaIds.insert(JsonObject(snapshot, "a snapshot").int32Or("schema-id", -1));
+  for (const SnapshotOutline& snapshot : table.snapshots.outlines()) {
+    schemaIds.insert(static_cast<int>(snapshot.schemaId.value_or(-1)));
   }
   return std::ranges::all_of(schemaIds, [&](int schemaId) {
     const Json* json = table.schemas.find(schemaId);

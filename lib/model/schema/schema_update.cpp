@@ -363,7 +363,7 @@ void SchemaUpdate::requireUnused(const SchemaEditor::Place& place, std::string_v
                                           : "first set the partitioning anew with {0}",
                 Means::change("partition-by"), Means::change("set", "format-version=2"));
   }
-  if (table_.hasSnapshots() && std::ranges::any_of(table_.specs.items(), [&](const Json& spec) {
+  if (!table_.snapshots.empty() && std::ranges::any_of(table_.specs.items(), [&](const Json& spec) {
         return readsAny(spec, ids);
       })) {
     requireConsent(fmt::format("older data may be partitioned by {}", name));
@@ -379,7 +379,7 @@ void SchemaUpdate::requireConsent(std::string_view reason) const {
 }
 
 void SchemaUpdate::requireConsentForNulls(std::string_view reason) const {
-  if (!columns_.allowances().required || table_.hasSnapshots()) {
+  if (!columns_.allowances().required || !table_.snapshots.empty()) {
     requireConsent(reason);
   }
 }

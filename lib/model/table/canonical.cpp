@@ -155,7 +155,7 @@ bool canonicalizeDocument(Json& document) {
 
 bool canonicalize(TableMetadata& table) {
   table.location = canonicalLocation(std::move(table.location));
-  bool wasUnreadable = canonicalizeSnapshotFields(table.rest);
+  bool wasUnreadable = canonicalizeSnapshotFields(table.rest) || table.hadMisspeltSnapshot;
   wasUnreadable |= table.schemas.respellEach(canonicalizeSchema);
   wasUnreadable |= table.specs.respellEach(canonicalizeTerms);
   wasUnreadable |= table.orders.respellEach(canonicalizeTerms);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
-#include <map>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -11,8 +10,6 @@
 namespace idemcat::model {
 namespace {
 
-constexpr const char* kSnapshotLog = "snapshot-log";
-constexpr const char* kMetadataLog = "metadata-log";
 constexpr const char* kLastUpdated = "last-updated-ms";
 constexpr const char* kEntryTime = "timestamp-ms";
 constexpr std::int64_t kToleratedSkewMs = 60'000;
@@ -21,13 +18,19 @@ std::int64_t msOf(const Json& entryOrSnapshot) {
   return JsonObject(entryOrSnapshot, "a log entry or snapshot").int64(kEntryTime);
 }
 
-const Json& entriesOf(const TableMetadata& table, const char* log) {
-  return JsonObject(table.rest, "the table").optionalArray(log);
+std::int64_t notBeforeLog(const SegmentedList& log, std::int64_t ms) {
+  return log.empty() ? ms : std::max(ms, msOf(SegmentedList::itemOf(log.back())));
 }
 
-std::int64_t notBeforeLog(const TableMetadata& table, const char* log, std::int64_t ms) {
-  const Json& entries = entriesOf(table, log);
-  return entries.empty() ? ms : std::max(ms, msOf(entries.back()));
+std::vector<std::string> filesOn(std::span<const std::string_view> lines) {
+  std::vector<std::string> files;
+  for (const std::string_view line : lines) {
+    // Release 1 adopted entries that name no file.
+    if (const Json file = SegmentedList::itemOf(line)["metadata-file"]; file.is_string()) {
+      files.push_back(file.get<std::string>());
+    }
+  }
+  return files;
 }
 
 bool isWellAfter(std::int64_t ms, std::int64_t other) {
@@ -37,17 +40,19 @@ bool isWellAfter(std::int64_t ms, std::int64_t other) {
 
 /// Lowers each entry that is well after `nowMs` to what `lowest` gives for it, keeping the order.
 template <typename Lowest>
-void bringBack(TableMetadata& table, const char* log, std::int64_t nowMs, Lowest lowest) {
-  if (!isWellAfter(notBeforeLog(table, log, nowMs), nowMs)) {
+void bringBack(SegmentedList& log, std::int64_t nowMs, Lowest lowest) {
+  if (!isWellAfter(notBeforeLog(log, nowMs), nowMs)) {
     return;
   }
   std::int64_t latest = nowMs;
-  for (Json& entry : table.rest[log]) {
+  Json entries = entriesOf(log);
+  for (Json& entry : entries) {
     if (isWellAfter(msOf(entry), nowMs)) {
       entry[kEntryTime] = std::max(latest, std::min(msOf(entry), lowest(entry)));
     }
     latest = std::max(latest, msOf(entry));
   }
+  assignEntries(log, entries);
 }
 
 /// Time travel reads this log, and it may be our clock that is slow. So no entry goes below its
@@ -55,14 +60,9 @@ void bringBack(TableMetadata& table, const char* log, std::int64_t nowMs, Lowest
 /// then the snapshot's time is only its writer's skew.
 void bringBackSnapshotLog(TableMetadata& table, std::int64_t nowMs) {
   const std::int64_t horizon = toEpochMs(fromEpochMs(nowMs) + kLongestClockSkew);
-  std::map<SnapshotId, std::int64_t> made;
-  bringBack(table, kSnapshotLog, nowMs, [&](const Json& entry) {
-    if (made.empty()) {
-      for (const Json& snapshot : table.snapshots()) {
-        made.emplace(snapshot.at("snapshot-id"), snapshot.value(kEntryTime, nowMs));
-      }
-    }
-    const std::int64_t own = made.emplace(entry.at("snapshot-id"), nowMs).first->second;
+  bringBack(table.snapshotLog, nowMs, [&](const Json& entry) {
+    const std::optional<Json> snapshot = table.snapshots.find(entry.at("snapshot-id"));
+    const std::int64_t own = snapshot ? snapshot->value(kEntryTime, nowMs) : nowMs;
     return own <= horizon && msOf(entry) > horizon ? nowMs : own;
   });
 }
@@ -78,49 +78,73 @@ std::size_t metadataLogLimit(const Properties& properties) {
 
 }  // namespace
 
+Json entriesOf(const SegmentedList& log) {
+  Json entries = Json::array();
+  for (const std::string_view line : log.lines()) {
+    entries.push_back(SegmentedList::itemOf(line));
+  }
+  return entries;
+}
+
+void assignEntries(SegmentedList& log, const Json& entries) {
+  std::vector<std::string> lines;
+  for (const Json& entry : entries) {
+    lines.push_back(entry.dump());
+  }
+  log.assign(lines);
+}
+
+std::vector<std::string> earlierFilesOf(const TableMetadata& table) {
+  return filesOn(table.metadataLog.lines());
+}
+
 void logSnapshot(TableMetadata& table, SnapshotId id, std::int64_t sinceMs, Timestamp now) {
   const std::int64_t nowMs = toEpochMs(now);
   bringBackSnapshotLog(table, nowMs);
   const std::int64_t logged =
-      notBeforeLog(table, kSnapshotLog, isWellAfter(sinceMs, nowMs) ? nowMs : sinceMs);
-  table.rest[kSnapshotLog].push_back({{"snapshot-id", id}, {kEntryTime, logged}});
+      notBeforeLog(table.snapshotLog, isWellAfter(sinceMs, nowMs) ? nowMs : sinceMs);
+  table.snapshotLog.append(Json{{"snapshot-id", id}, {kEntryTime, logged}}.dump());
 }
 
-void stamp(TableMetadata& table, const Properties& properties, Timestamp now,
-           std::string metadataLocation) {
+std::vector<std::string> stamp(TableMetadata& table, const Properties& properties, Timestamp now,
+                               std::string metadataLocation) {
+  SegmentedList& log = table.metadataLog;
+  std::vector<std::string> forgotten;
   if (!table.metadataLocation.empty() && table.metadataLocation != metadataLocation) {
-    const std::int64_t written =
-        notBeforeLog(table, kMetadataLog, table.rest.value(kLastUpdated, std::int64_t{0}));
-    Json& log = table.rest[kMetadataLog];
-    log.push_back({{"metadata-file", table.metadataLocation}, {kEntryTime, written}});
-    const std::size_t kept = std::min(log.size(), metadataLogLimit(properties));
-    log.erase(log.begin(), log.end() - static_cast<std::ptrdiff_t>(kept));
+    const std::int64_t written = notBeforeLog(log, table.rest.value(kLastUpdated, std::int64_t{0}));
+    log.append(Json{{"metadata-file", table.metadataLocation}, {kEntryTime, written}}.dump());
+    const std::vector<std::string_view> lines = log.lines();
+    const std::size_t excess = lines.size() - std::min(lines.size(), metadataLogLimit(properties));
+    forgotten = filesOn(std::span(lines).first(excess));
+    log.eraseFirst(excess);
   }
   table.metadataLocation = std::move(metadataLocation);
 
   bringBackSnapshotLog(table, toEpochMs(now));
-  const std::int64_t earliest = notBeforeLog(table, kSnapshotLog, toEpochMs(now));
-  bringBack(table, kMetadataLog, earliest, [&](const Json&) { return earliest; });
-  table.rest[kLastUpdated] = notBeforeLog(table, kMetadataLog, earliest);
+  const std::int64_t earliest = notBeforeLog(table.snapshotLog, toEpochMs(now));
+  bringBack(log, earliest, [&](const Json&) { return earliest; });
+  table.rest[kLastUpdated] = notBeforeLog(log, earliest);
+  return forgotten;
 }
 
 void checkLogs(const TableMetadata& table) {
-  for (const Json& entry : entriesOf(table, kMetadataLog)) {
+  for (const Json& entry : entriesOf(table.metadataLog)) {
     static_cast<void>(JsonObject(entry, "a log entry").text("metadata-file"));
   }
-  for (const char* log : {kSnapshotLog, kMetadataLog}) {
-    const auto& entries = entriesOf(table, log).get_ref<const Json::array_t&>();
-    if (std::ranges::adjacent_find(entries, isWellAfter, msOf) != entries.end()) {
-      fail(ErrorCode::invalid, "its {} runs backwards in time", log);
+  for (const SegmentedList* log : {&table.snapshotLog, &table.metadataLog}) {
+    const Json entries = entriesOf(*log);
+    const auto& inOrder = entries.get_ref<const Json::array_t&>();
+    if (std::ranges::adjacent_find(inOrder, isWellAfter, msOf) != inOrder.end()) {
+      fail(ErrorCode::invalid, "its {} runs backwards in time", log->name());
     }
   }
 }
 
 bool isStamped(const TableMetadata& table) {
   const auto updated = JsonObject(table.rest, "the table").optionalInt64(kLastUpdated);
-  return updated && !isWellAfter(notBeforeLog(table, kSnapshotLog,
-                                              notBeforeLog(table, kMetadataLog, *updated)),
-                                 *updated);
+  return updated &&
+         !isWellAfter(notBeforeLog(table.snapshotLog, notBeforeLog(table.metadataLog, *updated)),
+                      *updated);
 }
 
 }  // namespace idemcat::model

@@ -71,7 +71,7 @@ void checkHistory(const TableMetadata& table) {
          table.lastPartitionId, kLastFieldId);
   }
   std::set<SnapshotId> ids;
-  for (const Json& json : table.snapshots()) {
+  for (const Json& json : table.snapshots.parse()) {
     const JsonObject snapshot(json, "a snapshot");
     checkSnapshot(snapshot);
     if (!ids.insert(snapshot.int64("snapshot-id")).second) {

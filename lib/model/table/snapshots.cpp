@@ -23,10 +23,6 @@ SnapshotId snapshotIdOf(const Json& item) {
   return JsonObject(item, "a snapshot or a reference to one").int64("snapshot-id");
 }
 
-std::optional<SnapshotId> parentOf(const Json& snapshot) {
-  return JsonObject(snapshot, "a snapshot").optionalInt64("parent-snapshot-id");
-}
-
 JsonObject restOf(const TableMetadata& table) {
   return {table.rest, "the table"};
 }
@@ -64,15 +60,23 @@ std::optional<SnapshotId> snapshotOfRef(const TableMetadata& table, const std::s
   return found == refs.end() ? std::nullopt : std::optional(snapshotIdOf(*found));
 }
 
+std::set<SnapshotId> snapshotsAtRefs(const TableMetadata& table) {
+  std::set<SnapshotId> ids;
+  for (const Json& ref : restOf(table).optionalObject("refs")) {
+    ids.insert(snapshotIdOf(ref));
+  }
+  if (table.currentSnapshotId) {
+    ids.insert(*table.currentSnapshotId);
+  }
+  return ids;
+}
+
 std::map<std::string, SnapshotId> danglingRefs(const TableMetadata& table) {
   const auto& refs = restOf(table).optionalObject("refs").get_ref<const Json::object_t&>();
-  std::set<SnapshotId> missing;
-  for (const auto& [name, ref] : refs) {
-    missing.insert(snapshotIdOf(ref));
-  }
-  const Json& snapshots = table.snapshots();
+  std::set<SnapshotId> missing = snapshotsAtRefs(table);
+  const std::vector<SnapshotOutline>& snapshots = table.snapshots.outlines();
   for (auto at = snapshots.rbegin(); at != snapshots.rend() && !missing.empty(); ++at) {
-    missing.erase(snapshotIdOf(*at));
+    missing.erase(at->id);
   }
   std::map<std::string, SnapshotId> dangling;
   for (const auto& [name, ref] : refs) {
@@ -87,8 +91,8 @@ bool descendsFrom(const TableMetadata& table, std::optional<SnapshotId> ancestor
   std::optional<SnapshotId> at = table.currentSnapshotId;
   if (ancestor && at != ancestor) {
     std::unordered_map<SnapshotId, std::optional<SnapshotId>> parents;
-    for (const Json& snapshot : table.snapshots()) {
-      parents.emplace(snapshotIdOf(snapshot), parentOf(snapshot));
+    for (const SnapshotOutline& snapshot : table.snapshots.outlines()) {
+      parents.emplace(snapshot.id, snapshot.parentId);
     }
     while (at && at != ancestor) {
       const auto step = parents.extract(*at);
@@ -117,7 +121,7 @@ void SnapshotEditor::add(Json snapshot) {
   const JsonObject object(snapshot, "a snapshot");
   const SnapshotId id = object.int64("snapshot-id");
   checkNewSnapshot(object, table_, now_);
-  if (find(id) != nullptr) {
+  if (table_.snapshots.contains(id)) {
     fail(ErrorCode::invalid, "the table has a snapshot {} already", id);
   }
   if (table_.formatVersion > 1) {
@@ -131,36 +135,41 @@ void SnapshotEditor::add(Json snapshot) {
     table_.rest["last-sequence-number"] = std::max(number, last);
   }
   claimRowIds(table_, object);
-  const auto isChild = [id](const Json& other) { return parentOf(other) == id; };
-  if (isChild(snapshot) || std::ranges::any_of(listAt("snapshots"), isChild)) {
+  if (object.optionalInt64("parent-snapshot-id") == id ||
+      std::ranges::count(table_.snapshots.outlines(), std::optional(id),
+                         &SnapshotOutline::parentId) > 0) {
     fail(ErrorCode::invalid, "snapshot {} could be its own ancestor; give it a new id", id);
   }
   const JsonObject summary(object.optionalObject("summary"), "a snapshot's summary");
   differences_.push_back({"snapshot", std::to_string(id), std::nullopt,
                           summary.has("operation") ? summary.text("operation") : ""});
-  listAt("snapshots").push_back(std::move(snapshot));
-  added_.insert(id);
+  table_.snapshots.append(snapshot);
+  added_[id] = object.int64("timestamp-ms");
 }
 
 void SnapshotEditor::remove(const std::set<SnapshotId>& ids) {
   const auto isRemoved = [&](const Json& item) { return ids.contains(snapshotIdOf(item)); };
-  for (const Json& snapshot : listAt("snapshots")) {
-    if (isRemoved(snapshot)) {
-      differences_.push_back({"snapshot", std::to_string(snapshotIdOf(snapshot)), ""});
+  for (const SnapshotOutline& snapshot : table_.snapshots.outlines()) {
+    if (ids.contains(snapshot.id)) {
+      differences_.push_back({"snapshot", std::to_string(snapshot.id), ""});
     }
   }
-  for (const char* list : {"snapshots", kTableStatistics, kPartitionStatistics}) {
+  table_.snapshots.eraseIf([&](SnapshotId id) { return ids.contains(id); });
+  for (const char* list : {kTableStatistics, kPartitionStatistics}) {
     std::erase_if(listAt(list), isRemoved);
   }
   // A log with a gap would name the wrong snapshot for the time of the gap.
-  Json::array_t& log = listAt("snapshot-log");
-  log.erase(log.begin(), std::find_if(log.rbegin(), log.rend(), isRemoved).base());
+  const std::vector<std::string_view> log = table_.snapshotLog.lines();
+  const auto last = std::find_if(log.rbegin(), log.rend(), [&](std::string_view line) {
+    return isRemoved(SegmentedList::itemOf(line));
+  });
+  table_.snapshotLog.eraseFirst(log.rend() - last);
 }
 
 void SnapshotEditor::setRef(const std::string& name, const JsonObject& ref) {
   const SnapshotId id = ref.int64("snapshot-id");
   Json stored = checkedRef(name, ref);
-  if (find(id) == nullptr) {
+  if (!table_.snapshots.contains(id)) {
     fail(ErrorCode::invalid, "cannot point {} at snapshot {}, which the table does not have",
          abbreviate(name), id);
   }
@@ -203,22 +212,14 @@ void SnapshotEditor::removeStatistics(const char* list, SnapshotId id) {
 
 void SnapshotEditor::finish() {
   const std::optional<SnapshotId> current = table_.currentSnapshotId;
-  if (const Json* snapshot = current && current != currentAtStart_ ? find(*current) : nullptr) {
-    logSnapshot(table_, *current,
-                added_.contains(*current) ? snapshot->at("timestamp-ms").get<std::int64_t>()
-                                          : toEpochMs(now_),
-                now_);
+  if (current && current != currentAtStart_ && table_.snapshots.contains(*current)) {
+    const auto added = added_.find(*current);
+    logSnapshot(table_, *current, added != added_.end() ? added->second : toEpochMs(now_), now_);
   }
 }
 
 Json::array_t& SnapshotEditor::listAt(const char* key) {
   return table_.rest.emplace(key, Json::array()).first->get_ref<Json::array_t&>();
-}
-
-const Json* SnapshotEditor::find(SnapshotId id) const {
-  const auto& snapshots = table_.snapshots().get_ref<const Json::array_t&>();
-  const auto found = std::ranges::find(snapshots, id, snapshotIdOf);
-  return found == snapshots.end() ? nullptr : &*found;
 }
 
 }  // namespace idemcat::model

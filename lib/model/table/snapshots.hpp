@@ -12,8 +12,6 @@
 
 namespace idemcat::model {
 
-using SnapshotId = std::int64_t;
-
 inline constexpr const char* kMainBranch = "main";
 inline constexpr const char* kTableStatistics = "statistics";
 inline constexpr const char* kPartitionStatistics = "partition-statistics";
@@ -25,6 +23,9 @@ void checkSnapshotFields(const Json& document);
 
 /// The snapshot that a branch or tag points at.
 std::optional<SnapshotId> snapshotOfRef(const TableMetadata& table, const std::string& ref);
+
+/// Those that any branch or tag points at.
+std::set<SnapshotId> snapshotsAtRefs(const TableMetadata& table);
 
 /// The refs that are at a snapshot which the table lacks.
 std::map<std::string, SnapshotId> danglingRefs(const TableMetadata& table);
@@ -60,13 +61,13 @@ class SnapshotEditor {
 
  private:
   Json::array_t& listAt(const char* key);
-  [[nodiscard]] const Json* find(SnapshotId id) const;
 
   TableMetadata& table_;
   std::vector<Difference>& differences_;
   Timestamp now_;
   std::optional<SnapshotId> currentAtStart_;
-  std::set<SnapshotId> added_;
+  /// The time that each new snapshot gives.
+  std::map<SnapshotId, std::int64_t> added_;
 };
 
 }  // namespace idemcat::model

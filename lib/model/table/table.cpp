@@ -74,6 +74,7 @@ struct Table::State {
   std::optional<bool> wasMisspelt = false;
   std::vector<std::string> warnings{};
   std::vector<std::string> incompatibilities{};
+  std::vector<std::string> forgottenFiles{};
 
   void respell() {
     if (!wasMisspelt) {
@@ -263,6 +264,12 @@ Table Table::load(const StoredTable& stored) {
   });
 }
 
+std::string Table::metadataOf(const StoredTable& stored, const Properties& properties,
+                              SnapshotScope scope) {
+  return readingStored(
+      [&] { return TableMetadata::fromStored(stored, scope).toDocument(properties); });
+}
+
 TableInfo Table::summarize(std::string_view definition) {
   return readingStored([&] { return readDefinition(definition); });
 }
@@ -359,7 +366,15 @@ void Table::seal(Properties& properties, Timestamp now, const std::string& defau
   if (table.location.empty()) {
     table.location = defaultLocation;
   }
-  stamp(table, properties, now, metadataLocation);
+  state_->forgottenFiles = stamp(table, properties, now, metadataLocation);
+}
+
+void Table::moveTo(std::string metadataLocation) {
+  state_->table.metadataLocation = std::move(metadataLocation);
+}
+
+const std::vector<std::string>& Table::forgottenFiles() const {
+  return state_->forgottenFiles;
 }
 
 std::vector<std::string> Table::takeWarnings() {
@@ -370,6 +385,15 @@ bool Table::tidy() {
   State& state = *state_;
   state.respell();
   return (!state.hasEdits && discardOrphanedTerms(state.table)) || *state.wasMisspelt;
+}
+
+void Table::verifySegments() const {
+  const TableMetadata& table = state_->table;
+  readingStored([&] {
+    checkSnapshotFields({{"snapshots", table.snapshots.parse()},
+                         {kSnapshotLog, entriesOf(table.snapshotLog)},
+                         {kMetadataLog, entriesOf(table.metadataLog)}});
+  });
 }
 
 std::vector<Flaw> Table::flaws(const Properties& properties) const {
@@ -406,9 +430,7 @@ Json Table::currentSchema() const {
 }
 
 std::string Table::metadata(const Properties& properties) const {
-  Json document = state_->table.toDocument();
-  document["properties"] = properties;
-  return document.dump();
+  return state_->table.toDocument(properties);
 }
 
 StoredTable Table::store() const {

@@ -7,9 +7,11 @@
 #include <vector>
 
 #include "idemcat/request.hpp"
+#include "idemcat/snapshot.hpp"
 #include "model/gate/gate.hpp"
 #include "model/json/json.hpp"
 #include "model/schema/allowances.hpp"
+#include "model/table/segment.hpp"
 
 namespace idemcat::model {
 
@@ -23,8 +25,11 @@ inline constexpr int kDefaultFormatVersion = 2;
 struct StoredTable {
   /// What `list` needs: the UUID, the current schema, spec and sort order, and the locations.
   std::string definition;
-  /// The rest of the metadata: snapshots, older schemas, logs and fields unknown to us.
+  /// The rest of the metadata: refs, older schemas and fields unknown to us. It has the snapshots
+  /// and each log while they are few, and then only says how many there are.
   std::string extension;
+  /// The lists that the extension only counts.
+  std::vector<Segment> segments{};
 };
 
 /// An Iceberg table's metadata, but for its properties, which are its entity's. It does no I/O.
@@ -47,6 +52,10 @@ class Table {
   static Adopted adopt(const Register& request, Properties& properties, const Uuid& uuid);
   /// Throws `damaged`.
   static Table load(const StoredTable& stored);
+  /// The metadata() of a stored table. For the snapshots of refs, the essential segments are
+  /// enough. Throws `damaged`.
+  static std::string metadataOf(const StoredTable& stored, const Properties& properties,
+                                SnapshotScope scope);
   /// What the definition alone says. Throws `damaged`.
   static TableInfo summarize(std::string_view definition);
 
@@ -75,12 +84,18 @@ class Table {
   /// `defaultLocation`.
   void seal(Properties& properties, Timestamp now, const std::string& defaultLocation,
             const std::string& metadataLocation);
+  /// Chooses another `metadataLocation` after seal().
+  void moveTo(std::string metadataLocation);
+  /// The metadata files that seal() took out of the log.
+  [[nodiscard]] const std::vector<std::string>& forgottenFiles() const;
 
   /// What the changes so far have given cause to say.
   std::vector<std::string> takeWarnings();
 
   /// Does what any write does to the stored form. True if engines fail on it as it is stored.
   bool tidy();
+  /// Parses what load() takes on trust. Throws `damaged`.
+  void verifySegments() const;
   /// All that the gate would object to if the table were new.
   [[nodiscard]] std::vector<Flaw> flaws(const Properties& properties) const;
 

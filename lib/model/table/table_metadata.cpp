@@ -1,6 +1,7 @@
 #include "model/table/table_metadata.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -8,7 +9,9 @@
 #include "model/commit/row_lineage.hpp"
 #include "model/schema/format_v3.hpp"
 #include "model/schema/schema_editor.hpp"
+#include "model/table/canonical.hpp"
 #include "model/table/difference.hpp"
+#include "model/table/logs.hpp"
 #include "model/table/partition_spec.hpp"
 #include "model/table/snapshots.hpp"
 #include "model/table/sort_order.hpp"
@@ -110,7 +113,52 @@ void readBody(TableMetadata& table, Json document) {
     return isSnapshotField(field.first) && field.second.is_null();
   });
   checkSnapshotFields(document);
+  if (Json snapshots = take(document, "snapshots"); !snapshots.is_null()) {
+    for (Json& snapshot : snapshots) {
+      table.hadMisspeltSnapshot |= canonicalizeRecord(snapshot);
+    }
+    table.snapshots.assign(snapshots);
+  }
+  for (SegmentedList* log : {&table.snapshotLog, &table.metadataLog}) {
+    if (const Json entries = take(document, log->name()); !entries.is_null()) {
+      assignEntries(*log, entries);
+    }
+  }
   table.rest = std::move(document);
+}
+
+/// For a list that is in segments, takes the number of its items out of `extension`.
+std::optional<std::size_t> takeCount(Json& extension, const SegmentedList& list) {
+  const auto field = extension.find(list.name());
+  return field != extension.end() && field->is_number_unsigned()
+             ? std::optional(take(extension, list.name()).get<std::size_t>())
+             : std::nullopt;
+}
+
+void requireWhole(const SegmentedList& list, std::size_t count) {
+  if (const std::size_t found = list.size(); found != count) {
+    fail(ErrorCode::invalid, "the store has {} of its {} items of {}", found, count, list.name());
+  }
+}
+
+void restoreSegments(TableMetadata& table, Json& extension, std::span<const Segment> segments,
+                     SnapshotScope scope) {
+  if (const auto count = takeCount(extension, table.snapshots.text())) {
+    table.snapshots.restore(segments);
+    if (scope == SnapshotScope::all) {
+      requireWhole(table.snapshots.text(), *count);
+    }
+  }
+  for (SegmentedList* log : {&table.snapshotLog, &table.metadataLog}) {
+    if (const auto count = takeCount(extension, *log)) {
+      log->restore(segments);
+      requireWhole(*log, *count);
+    }
+  }
+}
+
+std::array<const SegmentedList*, 3> longListsOf(const TableMetadata& table) {
+  return {&table.snapshots.text(), &table.snapshotLog, &table.metadataLog};
 }
 
 Json bodyOf(const TableMetadata& table) {
@@ -156,16 +204,14 @@ TableMetadata TableMetadata::fromDocument(Json document) {
   return table;
 }
 
-Json TableMetadata::toDocument() const {
+std::string TableMetadata::toDocument(const Properties& properties) const {
   Json document = bodyOf(*this);
+  document["properties"] = properties;
   writeHead(*this, document);
   document["location"] = location;
   for (const auto& [list, key] : kSlots) {
     document[(this->*list).keys().list] = (this->*list).items();
     document[(this->*list).keys().currentId] = *(this->*list).currentId();
-  }
-  for (const char* list : {"snapshots", "snapshot-log", "metadata-log"}) {
-    document.emplace(list, Json::array());
   }
   document.emplace("refs", Json::object());
   if (formatVersion == 1) {
@@ -177,7 +223,7 @@ Json TableMetadata::toDocument() const {
   if (formatVersion >= kFormatV3) {
     document.emplace(kNextRowId, 0);
   }
-  return document;
+  return dumpWith(std::move(document), longListsOf(*this));
 }
 
 TableMetadata TableMetadata::fromDefinition(std::string_view text) {
@@ -195,13 +241,18 @@ TableMetadata TableMetadata::fromDefinition(std::string_view text) {
   return table;
 }
 
-TableMetadata TableMetadata::fromStored(const StoredTable& stored) {
+TableMetadata TableMetadata::fromStored(const StoredTable& stored, SnapshotScope scope) {
   TableMetadata table = fromDefinition(stored.definition);
   Json extension = parseJson(stored.extension);
   for (const auto& [list, key] : kSlots) {
     restoreList(table.*list, extension);
   }
+  restoreSegments(table, extension, stored.segments, scope);
   readBody(table, std::move(extension));
+  if (scope == SnapshotScope::refs) {
+    const std::set<SnapshotId> wanted = snapshotsAtRefs(table);
+    table.snapshots.eraseIf([&](SnapshotId id) { return !wanted.contains(id); });
+  }
   return table;
 }
 
@@ -226,11 +277,19 @@ StoredTable TableMetadata::toStored() const {
       }
     }
   }
-  return {definition.dump(), extension.dump()};
-}
-
-const Json& TableMetadata::snapshots() const {
-  return JsonObject(rest, "the table").optionalArray("snapshots");
+  std::vector<const SegmentedList*> inRow;
+  std::vector<Segment> apart;
+  for (const SegmentedList* list : longListsOf(*this)) {
+    if (const std::size_t count = list->size(); count > SegmentedList::kLongestInRow) {
+      extension[list->name()] = count;
+      std::ranges::move(
+          list == &snapshots.text() ? snapshots.segments(snapshotsAtRefs(*this)) : list->segments(),
+          std::back_inserter(apart));
+    } else if (list->exists()) {
+      inRow.push_back(list);
+    }
+  }
+  return {definition.dump(), dumpWith(std::move(extension), inRow), std::move(apart)};
 }
 
 TableMetadata TableMetadata::outline() const {
@@ -240,7 +299,7 @@ TableMetadata TableMetadata::outline() const {
 }
 
 bool TableMetadata::isKnownToEngines() const {
-  return !metadataLocation.empty() || rest.contains("snapshots") || rest.contains("metadata-log");
+  return !metadataLocation.empty() || snapshots.text().exists() || metadataLog.exists();
 }
 
 std::optional<Difference> TableMetadata::upgradeTo(int version) {

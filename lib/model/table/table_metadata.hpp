@@ -7,6 +7,7 @@
 
 #include "model/schema/schema_json.hpp"
 #include "model/table/numbered_list.hpp"
+#include "model/table/snapshot_list.hpp"
 #include "model/table/table.hpp"
 
 namespace idemcat::model {
@@ -17,6 +18,8 @@ inline constexpr NumberedList::Keys kSpecKeys{"partition spec", "partition-specs
                                               "default-spec-id"};
 inline constexpr NumberedList::Keys kOrderKeys{"sort order", "sort-orders", "order-id",
                                                "default-sort-order-id"};
+inline constexpr const char* kSnapshotLog = "snapshot-log";
+inline constexpr const char* kMetadataLog = "metadata-log";
 /// Partition fields are numbered from 1000.
 inline constexpr int kNoPartitionFieldId = 999;
 
@@ -33,25 +36,28 @@ struct TableMetadata {
   NumberedList schemas{kSchemaKeys};
   NumberedList specs{kSpecKeys};
   NumberedList orders{kOrderKeys};
-  /// Every other field: snapshots, refs, logs, statistics, and those unknown to us.
+  SnapshotList snapshots{};
+  SegmentedList snapshotLog{kSnapshotLog};
+  SegmentedList metadataLog{kMetadataLog};
+  /// Every other field: refs, statistics, and those unknown to us.
   Json rest = Json::object();
+  /// Whether a snapshot was stored in a spelling that Java fails on. It has been respelt.
+  bool hadMisspeltSnapshot = false;
 
   /// Reads a document that has no `properties`. Throws `invalid`.
   static TableMetadata fromDocument(Json document);
-  [[nodiscard]] Json toDocument() const;
+  [[nodiscard]] std::string toDocument(const Properties& properties) const;
 
   /// Throws `invalid`.
-  static TableMetadata fromStored(const StoredTable& stored);
+  static TableMetadata fromStored(const StoredTable& stored,
+                                  SnapshotScope scope = SnapshotScope::all);
   /// Only what a StoredTable's definition says. Throws `invalid`.
   static TableMetadata fromDefinition(std::string_view text);
   [[nodiscard]] StoredTable toStored() const;
 
   /// Whether a commit is still to give it its first schema.
   [[nodiscard]] bool isBlank() const { return !schemas.currentId(); }
-  /// A JSON array, oldest first.
-  [[nodiscard]] const Json& snapshots() const;
-  [[nodiscard]] bool hasSnapshots() const { return !snapshots().empty(); }
-  /// A copy without `rest`, which is what grows.
+  /// A copy without the snapshots, the logs and `rest`, which are what grows.
   [[nodiscard]] TableMetadata outline() const;
   /// Whether an engine may have seen its schemas, specs and orders, and so refer to them.
   [[nodiscard]] bool isKnownToEngines() const;

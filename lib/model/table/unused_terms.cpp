@@ -22,7 +22,7 @@ bool isUnfit(const JsonObject& term, FieldIndex& columns) {
 }
 
 bool discardWhere(TableMetadata& table, TermTest isInTheWay) {
-  if (table.hasSnapshots() || table.specs.items().size() + table.orders.items().size() <= 2) {
+  if (!table.snapshots.empty() || table.specs.items().size() + table.orders.items().size() <= 2) {
     return false;
   }
   const BoundSchema schema = schemaFromJson(table.schemas.current());

@@ -33,6 +33,11 @@ class View {
   void seal(const Properties& properties, Timestamp now, const std::string& defaultLocation,
             const std::string& metadataLocation);
 
+  /// Chooses another `metadataLocation` after seal().
+  void moveTo(std::string metadataLocation) {
+    view_.metadataLocation = std::move(metadataLocation);
+  }
+
   /// The number in the next metadata file's name.
   [[nodiscard]] int nextMetadataNumber() const;
   [[nodiscard]] Uuid uuid() const { return view_.uuid; }

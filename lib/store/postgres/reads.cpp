@@ -1,17 +1,19 @@
 #include "store/postgres/reads.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <concepts>
 #include <map>
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "store/postgres/columns.hpp"
 
 namespace idemcat::store::postgres {
 namespace {
 
-constexpr int kEntityColumns = 12;
+constexpr int kEntityColumns = 13;
 constexpr int kClaimColumns = 4;
 constexpr int kRequestColumns = 14;
 
@@ -52,6 +54,21 @@ std::optional<Row> rowOrNullIn(Fields& fields, int columns) {
   return rowIn<Row>(fields);
 }
 
+/// Takes apart what idemcat.segments_of has joined.
+std::vector<model::Segment> segmentsIn(std::string_view text) {
+  constexpr std::size_t kPartsOfOne = 4;
+  const std::vector<std::string_view> parts = split(text, '\x1f');
+  std::vector<model::Segment> segments;
+  for (std::size_t at = 0; at + kPartsOfOne < parts.size(); at += kPartsOfOne) {
+    model::Segment& segment = segments.emplace_back(
+        model::Segment{.list = std::string(parts[at]),
+                       .isEssential = parts[at + 2] == "t",
+                       .lines = std::make_shared<const std::string>(parts[at + 3])});
+    std::from_chars(parts[at + 1].begin(), parts[at + 1].end(), segment.number);
+  }
+  return segments;
+}
+
 template <>
 EntityRow rowIn(Fields& fields) {
   return {.id = fields.next<EntityId>(),
@@ -65,7 +82,8 @@ EntityRow rowIn(Fields& fields) {
           .definition = fields.next<std::string>(),
           .properties = fields.next<std::string>(),
           .internalProperties = fields.nextOrNull<std::string>(),
-          .extension = fields.nextOrNull<std::string>()};
+          .extension = fields.nextOrNull<std::string>(),
+          .segments = segmentsIn(fields.nextOrNull<std::string_view>().value_or(""))};
 }
 
 template <>
@@ -153,8 +171,8 @@ Statement toRead(const ReadSet& set, Format format, bool drawRequestId) {
   std::string columns = "now, ";
   columns +=
       drawRequestId ? "CASE WHEN now IS NOT NULL THEN nextval('idemcat.request_ids') END" : "NULL";
-  columns +=
-      ", pg_backend_pid(), (entity).*, known, (claim).*, " + madeByColumns(format) + ", changed";
+  columns += fmt::format(", pg_backend_pid(), {}, known, (claim).*, {}, changed",
+                         entityColumns("entity", set.detail, format), madeByColumns(format));
   return call("read", std::move(arguments), columns);
 }
 

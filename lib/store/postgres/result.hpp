@@ -43,6 +43,8 @@ class Fields {
   std::string_view nextText();
 
   static void parse(std::string_view text, std::string& value) { value = text; }
+  /// It lasts as long as the result.
+  static void parse(std::string_view text, std::string_view& value) { value = text; }
   static void parse(std::string_view text, bool& value) { value = text == "t"; }
   static void parse(std::string_view text, std::int64_t& value);
   static void parse(std::string_view text, Timestamp& value);

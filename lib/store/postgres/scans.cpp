@@ -54,16 +54,17 @@ std::string journalColumns(Format format) {
 
 }  // namespace
 
-std::vector<Statement> toScan(const ChildScan& query, Format /*format*/) {
+std::vector<Statement> toScan(const ChildScan& query, Format format) {
   return {call("scan_children",
                parameters(query.parent, query.dropped, query.afterName, query.afterId,
                           largeColumns(query.detail), pageRowsOf(query), kPageBytes),
-               "*")};
+               entityColumns("scan_children", query.detail, format))};
 }
 
-std::vector<Statement> toScan(const EntityScan& query, Format /*format*/) {
+std::vector<Statement> toScan(const EntityScan& query, Format format) {
   return {call("scan_entities",
-               parameters(query.after, largeColumns(query.detail), kPageRows, kPageBytes), "*")};
+               parameters(query.after, largeColumns(query.detail), kPageRows, kPageBytes),
+               entityColumns("scan_entities", query.detail, format))};
 }
 
 std::vector<Statement> toScan(const RequestScan& query, Format format) {

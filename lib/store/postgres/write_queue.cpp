@@ -44,6 +44,14 @@ void WriteQueue::push(const Operation& operation) {
             row.droppedBy, row.definition, row.properties, row.internalProperties, row.extension,
             update.readVersion, update.readDroppedBy);
       },
+      [this](const PutSegment& put) {
+        const model::Segment& segment = put.segment;
+        add("put_segments", put.entity, segment.list, segment.number,
+            std::int64_t{segment.isEssential}, *segment.lines);
+      },
+      [this](const EraseSegment& erase) {
+        add("erase_segments", erase.entity, erase.list, erase.number);
+      },
       [this](const HoldParent& hold) { add("hold_parents", hold.id); },
       [this](const ExpectChildless& expect) { add("expect_childless", expect.id); },
       [this](const ClaimKey& take) {

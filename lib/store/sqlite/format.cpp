@@ -15,6 +15,7 @@ constexpr std::string_view kFormatOneAsCurrent = R"(
          SELECT *, NULL AS write_id, 0 AS write_rows, '' AS reason, '' AS step FROM main.requests),
        versions AS NOT MATERIALIZED (SELECT *, '' AS replaced FROM main.versions),
        locations (location, entity_id) AS (SELECT '', 0 WHERE false),
+       segments (entity_id, list, number, essential, lines) AS (SELECT 0, '', 0, 0, '' WHERE false),
        purge_marks (entity_id, time) AS (SELECT 0, 0 WHERE false)
 )";
 

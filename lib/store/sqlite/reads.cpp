@@ -51,6 +51,7 @@ class Gatherer {
                                    levelOf(detail_), id);
     rows.next();
     rows.read(target->second.internalProperties, target->second.extension);
+    selectSegments(connection_, detail_, target->second);
   }
 
   void addKey(const Key& key) {
@@ -143,6 +144,25 @@ Snapshot select(Connection& connection, const ReadSet& set) {
     gatherer.addKey(key);
   }
   return std::move(gatherer).finish();
+}
+
+std::size_t selectSegments(Connection& connection, Detail detail, EntityRow& row) {
+  if (detail < Detail::whole) {
+    return 0;
+  }
+  Query rows = connection.query(
+      "SELECT list, number, essential, lines FROM segments WHERE entity_id = ? AND essential >= ?"
+      " ORDER BY list, number",
+      row.id, std::int64_t{detail == Detail::essential});
+  while (rows.next()) {
+    model::Segment& segment = row.segments.emplace_back();
+    std::int64_t essential = 0;
+    std::string lines;
+    rows.read(segment.list, segment.number, essential, lines);
+    segment.isEssential = essential != 0;
+    segment.lines = std::make_shared<const std::string>(std::move(lines));
+  }
+  return rows.bytesRead();
 }
 
 SetNextIds selectNextIds(Connection& connection) {

@@ -19,6 +19,8 @@ Page<RequestSpan> select(Connection& connection, const PeriodScan& scan);
 Page<RequestRow> select(Connection& connection, const StepScan& scan);
 Page<LocationRow> select(Connection& connection, const LocationScan& scan);
 Page<PurgeMark> select(Connection& connection, const PurgeMarkScan& scan);
+/// Gives `row` those that `detail` asks for, and says how many bytes they hold.
+std::size_t selectSegments(Connection& connection, Detail detail, EntityRow& row);
 SetNextIds selectNextIds(Connection& connection);
 
 }  // namespace idemcat::store::sqlite

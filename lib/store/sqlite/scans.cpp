@@ -46,6 +46,16 @@ Page<Row> pageOf(Query&& rows, std::size_t limit = kPageRows) {
   return page;
 }
 
+Page<EntityRow> entitiesIn(Query&& rows, Connection& connection, Detail detail, std::size_t limit) {
+  Page<EntityRow> page;
+  for (std::size_t bytesApart = 0; !page.more && rows.next();) {
+    readRow(rows, page.rows.emplace_back());
+    bytesApart += selectSegments(connection, detail, page.rows.back());
+    page.more = page.rows.size() >= limit || rows.bytesRead() + bytesApart > kPageBytes;
+  }
+  return page;
+}
+
 Page<ClaimRow> claimsIn(Query&& rows) {
   Page<ClaimRow> page;
   while (!page.more && rows.next()) {
@@ -70,15 +80,16 @@ Page<EntityRow> select(Connection& connection, const ChildScan& scan) {
   const char* sql = scan.dropped ? CHILDREN_WHERE("deleted_at IS NOT NULL")
                                  : CHILDREN_WHERE("deleted_at IS NULL");
 #undef CHILDREN_WHERE
-  return pageOf<EntityRow>(
+  return entitiesIn(
       connection.query(sql, levelOf(scan.detail), scan.parent, scan.afterName, scan.afterId),
-      pageRowsOf(scan));
+      connection, scan.detail, pageRowsOf(scan));
 }
 
 Page<EntityRow> select(Connection& connection, const EntityScan& scan) {
-  return pageOf<EntityRow>(connection.query("SELECT " SUMMARY_COLUMNS ", " LARGE_COLUMNS
-                                            " FROM entities WHERE id > ?2 ORDER BY id",
-                                            levelOf(scan.detail), scan.after));
+  return entitiesIn(connection.query("SELECT " SUMMARY_COLUMNS ", " LARGE_COLUMNS
+                                     " FROM entities WHERE id > ?2 ORDER BY id",
+                                     levelOf(scan.detail), scan.after),
+                    connection, scan.detail, kPageRows);
 }
 
 Page<RequestRow> select(Connection& connection, const RequestScan& scan) {

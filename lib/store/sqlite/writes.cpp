@@ -43,6 +43,19 @@ void execute(Connection& connection, const UpdateEntity& update) {
       row.id, row.parent, row.name, row.deletedAt);
 }
 
+void execute(Connection& connection, const PutSegment& put) {
+  const model::Segment& segment = put.segment;
+  connection.run(
+      "INSERT INTO segments (entity_id, list, number, essential, lines) VALUES (?, ?, ?, ?, ?)"
+      " ON CONFLICT DO UPDATE SET essential = excluded.essential, lines = excluded.lines",
+      put.entity, segment.list, segment.number, std::int64_t{segment.isEssential}, *segment.lines);
+}
+
+void execute(Connection& connection, const EraseSegment& erase) {
+  connection.run("DELETE FROM segments WHERE entity_id = ? AND list = ? AND number = ?",
+                 erase.entity, erase.list, erase.number);
+}
+
 void execute(Connection& connection, const HoldParent& hold) {
   guard(connection.query("SELECT 1 FROM entities WHERE id = ? AND deleted_at IS NULL", hold.id)
             .next(),
@@ -119,6 +132,7 @@ void execute(Connection& connection, const EraseEntity& erase) {
   const int erased = connection.run("DELETE FROM entities WHERE id = ? AND current_version = ?",
                                     erase.id, erase.readVersion);
   guard(erased == 1, "another writer changed the entity");
+  connection.run("DELETE FROM segments WHERE entity_id = ?", erase.id);
   connection.run("DELETE FROM key_claims WHERE entity_id = ?", erase.id);
   execute(connection, ClearLocations{erase.id});
   connection.run(

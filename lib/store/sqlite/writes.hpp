@@ -9,6 +9,8 @@ namespace idemcat::store::sqlite {
 
 void execute(Connection& connection, const InsertEntity& insert);
 void execute(Connection& connection, const UpdateEntity& update);
+void execute(Connection& connection, const PutSegment& put);
+void execute(Connection& connection, const EraseSegment& erase);
 void execute(Connection& connection, const HoldParent& hold);
 void execute(Connection& connection, const ExpectChildless& expect);
 void execute(Connection& connection, const ClaimKey& claimKey);

@@ -48,6 +48,17 @@ RETURNS SETOF idemcat.entities STABLE LANGUAGE sql AS $$
   FROM idemcat.entities WHERE id = ANY (ARRAY(SELECT id FROM above EXCEPT SELECT unnest(wanted)))
 $$;
 
+-- An entity's segments as one text, so that they can be a column beside it. The list, the number,
+-- the flag and the lines of each all end in U+001F, which JSON cannot hold. Null if there are none.
+CREATE OR REPLACE FUNCTION idemcat.segments_of(entity bigint, only_essential boolean)
+RETURNS text STABLE LANGUAGE plpgsql AS $$
+BEGIN
+  RETURN (
+    SELECT string_agg(concat_ws(E'\x1f', list, number, essential, lines, ''), '') FROM (
+      SELECT * FROM idemcat.segments WHERE entity_id = entity AND (essential OR NOT only_essential)
+      ORDER BY list, number) wanted);
+END $$;
+
 -- A row holds an entity, or what is known of a key, or, last of all, the time. Being STABLE, the
 -- whole function sees one snapshot.
 CREATE OR REPLACE FUNCTION idemcat.read(

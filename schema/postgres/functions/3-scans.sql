@@ -33,6 +33,10 @@ BEGIN
     rows_left := rows_left - 1;
     bytes_left := bytes_left - octet_length(e.definition) - octet_length(e.properties)
       - coalesce(octet_length(e.internal_properties), 0) - coalesce(octet_length(e.extension), 0);
+    IF large >= 2 THEN
+      bytes_left := bytes_left - (SELECT coalesce(sum(octet_length(lines)), 0)
+                                  FROM idemcat.segments WHERE entity_id = e.id);
+    END IF;
   END LOOP;
   CLOSE source;
 END $$;

@@ -34,6 +34,25 @@ BEGIN
   END LOOP;
 END $$;
 
+CREATE OR REPLACE FUNCTION idemcat.put_segments(bigint[], text[], bigint[], bigint[], text[])
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  INSERT INTO idemcat.segments
+  SELECT entity, list, number, essential <> 0, lines
+  FROM unnest($1, $2, $3, $4, $5) given (entity, list, number, essential, lines)
+  ON CONFLICT (entity_id, list, number)
+  DO UPDATE SET essential = excluded.essential, lines = excluded.lines;
+END $$;
+
+CREATE OR REPLACE FUNCTION idemcat.erase_segments(entities bigint[], lists text[], numbers bigint[])
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  FOR i IN 1..cardinality(entities) LOOP
+    DELETE FROM idemcat.segments
+    WHERE entity_id = entities[i] AND list = lists[i] AND number = numbers[i];
+  END LOOP;
+END $$;
+
 CREATE OR REPLACE FUNCTION idemcat.hold_parents(ids bigint[])
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
@@ -146,6 +165,7 @@ BEGIN
     IF NOT FOUND THEN
       PERFORM idemcat.lost_race(ids[i], 'is no longer at version ' || read_versions[i]);
     END IF;
+    DELETE FROM idemcat.segments WHERE entity_id = ids[i];
     DELETE FROM idemcat.key_claims WHERE entity_id = ids[i];
     DELETE FROM idemcat.locations WHERE entity_id = ids[i];
     DELETE FROM idemcat.purge_marks WHERE entity_id = ids[i] RETURNING time INTO marked;
