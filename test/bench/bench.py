@@ -22,6 +22,7 @@ class Sizes:
     creates: int  # Steps of the longest plan of creates.
     alters: int  # Steps of the longest plan on one table.
     writes: int  # In one round of a rate.
+    snapshots: int  # Of an aged table.
 
 
 FULL = Sizes(
@@ -35,6 +36,7 @@ FULL = Sizes(
     creates=100_000,
     alters=10_000,
     writes=640,
+    snapshots=5_000,
 )
 QUICK = Sizes(
     calls=5,
@@ -47,6 +49,7 @@ QUICK = Sizes(
     creates=1_000,
     alters=500,
     writes=64,
+    snapshots=300,
 )
 
 

@@ -13,7 +13,19 @@ import machine
 from bench import FULL, QUICK, Bench
 from process import Failure
 from report import Line, markdown
-from rows import commands, journal, large, library, migrations, plans, schema_as_code, server
+from rows import (
+    aged,
+    clients,
+    commands,
+    journal,
+    large,
+    library,
+    migrations,
+    plans,
+    schema_as_code,
+    server,
+    warehouse,
+)
 
 Row = Callable[[Bench], Iterable[Line]]
 
@@ -27,6 +39,8 @@ ROWS: dict[str, Row] = {
     "undo": journal.undoing,
     "create": plans.beside_pyiceberg,
     "plan": plans.tenfold,
+    "memory": plans.memory,
+    "warehouse": warehouse.beside_none,
     "migrate": migrations.beside_flyway,
     "diff": schema_as_code.beside_list,
     "sync": schema_as_code.tenfold,
@@ -37,7 +51,12 @@ ROWS: dict[str, Row] = {
     "copy": large.copying,
     "race": commands.race,
     "serve": server.serving,
+    "append": aged.appending,
+    "aged": aged.reading,
+    "syncs": aged.syncs,
+    "clients": clients.on_sqlite,
     "postgres": library.beside_lock_table,
+    "pgclients": clients.on_postgres,
 }
 
 NOTES = """
@@ -50,7 +69,7 @@ The exit code is 1 if a row could not be measured. A missed target is not a fail
 
 
 def parse_arguments() -> argparse.Namespace:
-    rows = "".join(f"  {name:10}{row.__doc__}\n" for name, row in ROWS.items())
+    rows = "".join(f"  {name:11}{row.__doc__}\n" for name, row in ROWS.items())
     parser = argparse.ArgumentParser(
         prog="scripts/bench",
         description="Measures idemcat beside its peers, and prints a Markdown table.",

@@ -5,9 +5,11 @@ import os
 import shlex
 import shutil
 import signal
+import subprocess
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -85,3 +87,26 @@ def run_for_peak(command: Command) -> tuple[Finished, float]:
     with tempfile.NamedTemporaryFile() as kibibytes:
         finished = run(["time", "--format=%M", f"--output={kibibytes.name}", *command])
         return finished, int(kibibytes.read()) / 1024
+
+
+@contextmanager
+def conversation(
+    command: Command, settings: Mapping[str, str] | None = None
+) -> Iterator[Callable[[str], str]]:
+    """With a program that answers each line with one of its own, and ends when its input does."""
+    environment = {**ENVIRONMENT, **(settings or {})}
+    pipe = subprocess.PIPE
+    with (
+        memory_file() as log,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment) as process,
+    ):
+
+        def ask(line: str) -> str:
+            assert process.stdin is not None and process.stdout is not None
+            process.stdin.write(f"{line}\n".encode())
+            process.stdin.flush()
+            if answer := process.stdout.readline():
+                return answer.decode().strip()
+            raise Failure(f"{command[0]} gave no answer: {tail_of(log)}")
+
+        yield ask

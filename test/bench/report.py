@@ -1,7 +1,7 @@
 """The lines of the table, one kind for each kind of target."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,16 @@ def rate_at_least(factor: float, work: str, ours: float, peer_name: str, peer: f
 def at_most(limit: float, unit: str, work: str, ours: float) -> Line:
     return Line(
         work, f"{rounded(ours)} {unit}", "", "", f"at most {limit:g} {unit}", verdict(ours <= limit)
+    )
+
+
+def without_target(line: Line) -> Line:
+    return replace(line, target="", verdict="")
+
+
+def no_failures(work: str, failures: int, tries: int) -> Line:
+    return Line(
+        f"{work}, failures", f"{failures} of {tries:,}", "", "", "none", verdict(not failures)
     )
 
 

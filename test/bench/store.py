@@ -1,4 +1,4 @@
-"""A SQLite store, driven through the command line, and the plans that fill it."""
+"""A store, driven through the command line, and the plans that fill it."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from bench import Bench
-from process import Command, Finished, expect, run
+from process import Command, Finished, expect, run, run_for_peak
 
 CATALOG = "shop"
 NAMESPACE = "sales"
@@ -43,13 +43,19 @@ def fresh_change() -> list[str]:
 
 
 class Store:
-    def __init__(self, bench: Bench, file: Path) -> None:
+    def __init__(self, bench: Bench, location: Path | str) -> None:
+        """`location` is a SQLite file, or a URL of PostgreSQL."""
         self.bench = bench
-        self.file = file
+        self.location = location
+
+    @property
+    def file(self) -> Path:
+        assert isinstance(self.location, Path)
+        return self.location
 
     @classmethod
-    def with_schema(cls, bench: Bench) -> "Store":
-        store = cls(bench, bench.new_folder() / "idemcat.db")
+    def with_schema(cls, bench: Bench, url: str | None = None) -> "Store":
+        store = cls(bench, url or bench.new_folder() / "idemcat.db")
         store.run("create-schema", SCHEMA, "--parents")
         return store
 
@@ -59,6 +65,11 @@ class Store:
         store.run("create-table", TABLE, "--column", COLUMNS)
         return store
 
+    def add_warehouse(self) -> Path:
+        folder = self.bench.new_folder()
+        self.run("alter", CATALOG, "--set", f"warehouse={folder}")
+        return folder
+
     def copy(self, file: Path | None = None) -> "Store":
         """The copy is synced, so that the first write to it does not pay for all of it."""
         file = file or self.bench.new_folder() / "idemcat.db"
@@ -67,7 +78,7 @@ class Store:
         return Store(self.bench, file)
 
     def command(self, *words: str | Path) -> Command:
-        return [self.bench.tool, "--db", self.file, *words]
+        return [self.bench.tool, "--db", self.location, *words]
 
     def run(self, *words: str | Path) -> Finished:
         return run(self.command(*words))
@@ -77,15 +88,30 @@ class Store:
 
     def apply(self, steps: Iterable[Step]) -> float:
         """The seconds that `apply` takes over the steps, all of which must take effect."""
+        plan, count = self._write_plan(steps)
+        finished = self.run("apply", plan)
+        _finish_plan(plan, count, finished)
+        return finished.seconds
+
+    def apply_for_peak(self, steps: Iterable[Step]) -> float:
+        """Likewise its peak MiB."""
+        plan, count = self._write_plan(steps)
+        finished, peak = run_for_peak(self.command("apply", plan))
+        _finish_plan(plan, count, finished)
+        return peak
+
+    def _write_plan(self, steps: Iterable[Step]) -> tuple[Path, int]:
         lines = [json.dumps(step) for step in steps]
-        plan = self.file.with_name("plan.jsonl")
+        plan = self.bench.new_folder() / "plan.jsonl"
         plan.write_text("\n".join(lines))
         _sync(plan)
-        finished = self.run("apply", plan)
-        plan.unlink()
-        summary = finished.output.splitlines()[-1].decode().replace(",", "").partition(": ")[2]
-        expect("the plan's outcome", summary, f"{len(lines)} applied 0 replayed 0 unchanged")
-        return finished.seconds
+        return plan, len(lines)
+
+
+def _finish_plan(plan: Path, steps: int, finished: Finished) -> None:
+    plan.unlink()
+    summary = finished.output.splitlines()[-1].decode().replace(",", "").partition(": ")[2]
+    expect("the plan's outcome", summary, f"{steps} applied 0 replayed 0 unchanged")
 
 
 def _sync(path: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bench import Bench, medians
 from peer_pyiceberg import PyIceberg
 from process import Command, expect, run, run_for_peak
-from report import Line, at_most, faster_by, rate_at_least, time_at_most, verdict
+from report import Line, at_most, faster_by, no_failures, rate_at_least, time_at_most
 from store import TABLE, Store, alters, fresh_change
 
 LIVE_KEYS = 100
@@ -100,8 +100,7 @@ def race(bench: Bench) -> Iterator[Line]:
             failures.append(max(writes - applied, 1))
         return applied / finished.seconds
 
-    crowd, alone = medians(bench.sizes.rounds, lambda: rate(RACERS), lambda: rate(1))
+    crowd, alone = medians(bench.sizes.long_rounds, lambda: rate(RACERS), lambda: rate(1))
     work = f"{RACERS} processes on one table"
     yield rate_at_least(0.7, f"{work}, {writes} keyed alters", crowd, "one process", alone)
-    failed = f"{sum(failures)} of {writes * bench.sizes.rounds:,}"
-    yield Line(f"{work}, failures", failed, target="none", verdict=verdict(not failures))
+    yield no_failures(work, sum(failures), writes * bench.sizes.long_rounds)

@@ -1,7 +1,9 @@
 """Commands in a store of very many tables, beside the same in a smaller one."""
 
+import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from statistics import median
 
 from bench import Bench, medians
 from process import Finished, expect, run_for_peak
@@ -13,6 +15,8 @@ STEPS_PER_PLAN = 100_000
 EXPIRED_EVERY = 10
 # The metalake, the catalog and the schema.
 ANCESTORS = 3
+# No further round starts after this. A run that long has averaged the brief noise itself.
+SECONDS_PER_WALK = 25
 
 
 @cache
@@ -68,11 +72,16 @@ def _walk(bench: Bench, command: str, walk: Callable[[Measure, Store, int], floa
 
     tables = bench.sizes.many_tables
     tenth = tables // 10
-    sides = [partial(walk, measure, _filled(bench, n), n) for n in (tables, tenth)]
-    many, few = medians(bench.sizes.long_rounds, *sides)
+    long, short = (partial(walk, measure, _filled(bench, n), n) for n in (tables, tenth))
+    end = time.monotonic() + SECONDS_PER_WALK
+    longs: list[float] = []
+    shorts = [short()]
+    while not longs or (len(longs) < bench.sizes.long_rounds and time.monotonic() < end):
+        longs.append(long())
+        shorts.append(short())
     work = f"`{command}` on {tables:,} tables"
     return [
-        time_at_most(12, work, many, f"on {tenth:,}", few),
+        time_at_most(12, work, median(longs), f"on {tenth:,}", median(shorts)),
         at_most(64, "MiB", f"{work}, peak memory", max(peaks)),
     ]
 

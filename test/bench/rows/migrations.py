@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from bench import ROOT, Bench, medians
+from bench import Bench, medians
+from java import compiled
 from process import expect, run
 from report import Line, faster_by
 from store import SCHEMA, Store
@@ -33,16 +34,12 @@ class Flyway:
     """Its library under a main() of a few lines, which is compiled beforehand."""
 
     def __init__(self, bench: Bench, log: Path) -> None:
-        jars = run([ROOT / "scripts/flyway-classpath"]).output.decode().strip()
-        classes = bench.new_folder()
-        run(["javac", "-cp", jars, "-d", classes, ROOT / "test/bench/flyway/Migrate.java"])
-        self._classpath = f"{classes}:{jars}"
+        self._program = compiled(bench, "flyway/Migrate.java", "flyway-classpath")
         self._log = log
         self.version = ""
 
     def migrate(self, file: Path, pending: int) -> float:
-        command: list[str | Path] = ["java", "-cp", self._classpath, "Migrate", file, self._log]
-        finished = run(command, {"REDGATE_DISABLE_TELEMETRY": "true"})
+        finished = run([*self._program, file, self._log], {"REDGATE_DISABLE_TELEMETRY": "true"})
         self.version, count = finished.output.decode().split()[-2:]
         expect("the migrations that Flyway ran", int(count), pending)
         with closing(sqlite3.connect(file)) as database:

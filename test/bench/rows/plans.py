@@ -1,4 +1,4 @@
-"""How fast `apply` is, and how its time grows with the plan."""
+"""How fast `apply` is, how its time grows with the plan, and how much memory it takes."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from bench import Bench, medians
 from peer_pyiceberg import PyIceberg
 from process import expect
-from report import Line, rate_at_least, time_at_most
+from report import Line, at_most, rate_at_least, time_at_most
 from store import Store, alters, creates, table_name
 
 
@@ -31,7 +31,7 @@ def beside_pyiceberg(bench: Bench) -> Iterator[Line]:
     ours, peer = medians(
         bench.sizes.long_rounds,
         lambda: steps / _create(bench, steps),
-        lambda: pyiceberg.creates_per_second(bench.sizes.writes),
+        lambda: pyiceberg.creates_per_second(bench.sizes.writes // 4),
     )
     work = f"`apply` of {steps:,} keyed creates in one commit, no warehouse"
     peer_name = f"{pyiceberg.name}'s `create_table`, with a commit and a file each"
@@ -47,3 +47,10 @@ def tenfold(bench: Bench) -> Iterator[Line]:
         tenth = steps // 10
         long, short = medians(rounds, partial(apply, bench, steps), partial(apply, bench, tenth))
         yield time_at_most(12, f"`apply` of {steps:,} {what}", long, f"{tenth:,} of them", short)
+
+
+def memory(bench: Bench) -> Iterator[Line]:
+    """the peak memory of a plan of 100,000 keyed creates"""
+    steps = bench.sizes.creates
+    peak = Store.with_schema(bench).apply_for_peak(creates(range(steps)))
+    yield at_most(300, "MiB", f"`apply` of {steps:,} keyed creates, peak memory", peak)
