@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include <fmt/core.h>
 
@@ -38,6 +39,12 @@ bool acceptUnsigned(Tokens& tokens) {
   return isUnsigned;
 }
 
+/// Takes MySQL's words for text that has no encoding, which makes it bytes.
+bool acceptBinaryCharset(Tokens& tokens) {
+  return tokens.acceptWords("character set binary") || tokens.acceptWords("charset binary") ||
+         tokens.acceptWords("collate binary") || tokens.acceptWords("byte");
+}
+
 void skipIntervalFields(Tokens& tokens) {
   constexpr std::array kWords{"year", "month", "day", "hour", "minute", "second", "to"};
   while (acceptSize(tokens) ||
@@ -60,6 +67,15 @@ void skipTypeArguments(Tokens& tokens) {
   }
 }
 
+/// PostgreSQL lets the significant digits lie away from the point: `numeric(3,5)` holds 0.00999,
+/// and `numeric(2,-3)` holds 99000. In Iceberg the zeros between count too.
+std::int64_t digitsSpannedBy(const Type& decimal) {
+  if (decimal.precision == 0) {
+    return 0;
+  }
+  return std::int64_t{std::max(decimal.precision, decimal.scale)} - std::min(decimal.scale, 0);
+}
+
 Type typeOf(const TypeMeaning& meaning) {
   return {.kind = meaning.kind, .precision = meaning.size, .scale = meaning.scale};
 }
@@ -75,6 +91,8 @@ Type TypeReader::readPrimitive(const TypeMeaning& meaning, std::string& typed) {
       return readFloating(meaning, typed);
     case TypeForm::limited:
       return readLimited(meaning.kind, typed);
+    case TypeForm::longText:
+      return readLongText(typed);
     case TypeForm::fixed:
       return readFixed(meaning, typed);
     case TypeForm::spatial:
@@ -143,7 +161,11 @@ Type TypeReader::readDecimal(const TypeMeaning& meaning, const std::string& type
   Type read = typeOf(meaning);
   if (tokens_.accept('(')) {
     read.precision = tokens_.number();
-    read.scale = tokens_.accept(',') ? tokens_.number() : 0;
+    read.scale = 0;
+    if (tokens_.accept(',')) {
+      const bool isNegative = dialect_ == Dialect::postgresql && tokens_.accept('-');
+      read.scale = isNegative ? -tokens_.number() : tokens_.number();
+    }
     tokens_.expect(')');
   } else if (meaning.size == 0) {
     throw errorWithoutDialect("a decimal needs its precision and scale, as in decimal(10,2)");
@@ -153,12 +175,16 @@ Type TypeReader::readDecimal(const TypeMeaning& meaning, const std::string& type
   acceptUnsigned(tokens_);
   const bool engineHoldsMore = dialect_ == Dialect::postgresql || dialect_ == Dialect::mysql ||
                                meaning.size > kMaxDecimalPrecision;
-  if (read.precision > kMaxDecimalPrecision && engineHoldsMore) {
+  const std::int64_t digits =
+      dialect_ == Dialect::postgresql ? digitsSpannedBy(read) : read.precision;
+  if (digits > kMaxDecimalPrecision && engineHoldsMore) {
     return remarked(TypeRemark::Kind::lossy,
                     fmt::format("{}({},{})", typed, read.precision, read.scale),
                     {.kind = TypeKind::string});
   }
-  return read;
+  return {.kind = TypeKind::decimal,
+          .precision = static_cast<int>(digits),
+          .scale = std::max(read.scale, 0)};
 }
 
 Type TypeReader::readTemporal(const TypeMeaning& meaning, const std::string& typed) {
@@ -235,14 +261,33 @@ Type TypeReader::readLimited(TypeKind kind, std::string& typed) {
   if (tokens_.acceptWords("varying")) {
     typed += " varying";
   }
+  std::optional<int> limit;
   if (tokens_.accept('(')) {
     if (!tokens_.acceptWords("max")) {
-      remarked(TypeRemark::Kind::unlimited, fmt::format("{}({})", typed, tokens_.number()),
-               {.kind = kind});
+      limit = tokens_.number();
     }
     tokens_.expect(')');
   }
+  if (dialect_ == Dialect::mysql && acceptBinaryCharset(tokens_)) {
+    if (typed == "char" || typed == "character") {
+      return {.kind = TypeKind::fixed, .length = limit.value_or(1)};
+    }
+    kind = TypeKind::binary;
+  }
+  if (limit) {
+    remarked(TypeRemark::Kind::unlimited, fmt::format("{}({})", typed, *limit), {.kind = kind});
+  }
   return {.kind = kind};
+}
+
+Type TypeReader::readLongText(std::string& typed) {
+  if (tokens_.acceptWords("varbinary")) {
+    return {.kind = TypeKind::binary};
+  }
+  if (!tokens_.acceptWords("varchar") && !tokens_.acceptWords("char varying")) {
+    tokens_.acceptWords("character varying");
+  }
+  return readLimited(TypeKind::string, typed);
 }
 
 Type TypeReader::readFixed(const TypeMeaning& meaning, std::string& typed) {

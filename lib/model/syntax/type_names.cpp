@@ -33,6 +33,8 @@ struct Row {
   /// Blanks separate them.
   std::string_view words;
   TypeMeaning meaning;
+  /// If not, the name is so plainly the shared one that it is not ambiguous without a dialect.
+  bool raisesDoubt = true;
 };
 
 constexpr TypeMeaning kAsString{string, Form::opaque, Fit::lossy};
@@ -102,7 +104,8 @@ constexpr auto kRows = std::to_array<Row>({
 
     {kPostgres, "bpchar name", {string, Form::limited}},
     {kSnowflake, "varchar2 nvarchar2", {string, Form::limited}},
-    {kMysql, "tinytext mediumtext longtext", {string}},
+    {kMysql, "tinytext mediumtext longtext", {string, Form::limited}},
+    {kMysql, "long", {string, Form::longText}, false},
     {kMysql, "tinyblob mediumblob longblob", {binary}},
     {kFlink | kBigquery, "bytes", {binary, Form::limited}},
     {kFlink | kMysql, "binary", {fixed, Form::fixed, {}, 1}},
@@ -168,19 +171,22 @@ TypeLookup lookUpType(std::string_view word, std::optional<Dialect> dialect) {
   const std::span entries(std::ranges::lower_bound(kIndex, word, {}, &Entry::word),
                           std::ranges::upper_bound(kIndex, word, {}, &Entry::word));
   const TypeMeaning* shared = nullptr;
+  const TypeMeaning* any = nullptr;
   bool isAmbiguous = false;
   for (const auto& [name, row] : entries) {
     if (dialect && (row->dialects & bitOf(*dialect)) != 0) {
       return {&row->meaning};
     }
-    shared = row->dialects == kShared ? &row->meaning : shared;
-    isAmbiguous = isAmbiguous || row->meaning.kind != entries.front().row->meaning.kind;
+    if (row->raisesDoubt) {
+      shared = row->dialects == kShared ? &row->meaning : shared;
+      any = any == nullptr ? &row->meaning : any;
+      isAmbiguous = isAmbiguous || row->meaning.kind != any->kind;
+    }
   }
   if (dialect) {
     return {shared};
   }
-  const bool enginesAgree = !entries.empty() && !isAmbiguous;
-  return {shared == nullptr && enginesAgree ? &entries.front().row->meaning : shared, isAmbiguous};
+  return {shared == nullptr && !isAmbiguous ? any : shared, isAmbiguous};
 }
 
 std::vector<std::string> typeWords(std::optional<Dialect> dialect) {

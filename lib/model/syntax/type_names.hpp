@@ -22,6 +22,7 @@ enum class TypeForm : std::uint8_t {
   decimal,   ///< `(10,2)`
   temporal,  ///< `(3) with time zone`
   limited,   ///< `varying(20)`: a limit, which is not kept.
+  longText,  ///< `varchar`, or `varbinary`, which makes it bytes.
   fixed,     ///< `(16)` or `[16]`, which makes it a fixed.
   bits,      ///< `(1)` for a boolean; more for bytes.
   spatial,   ///< `('EPSG:4326', vincenty)`

@@ -68,6 +68,7 @@ class TypeReader {
   Type readDecimal(const TypeMeaning& meaning, const std::string& typed);
   Type readTemporal(const TypeMeaning& meaning, const std::string& typed);
   Type readLimited(TypeKind kind, std::string& typed);
+  Type readLongText(std::string& typed);
   Type readFixed(const TypeMeaning& meaning, std::string& typed);
   Type readSpatial(TypeKind kind, const std::string& typed);
   Type readVector();
