@@ -193,6 +193,21 @@ TEST_CASE("row ids start with the upgrade, and no two snapshots get the same one
   CHECK(table.metadata().at("next-row-id") == 12);
 }
 
+TEST_CASE("no snapshot uses up the row ids or the sequence numbers") {
+  SampleTable table = v3Table("id long");
+  const auto commit = [&](int id, const char* field, std::int64_t value) {
+    Json updates = Json::parse(appending(id, kFirstFiveRows));
+    updates[0]["snapshot"][field] = value;
+    table.commit(updates.dump());
+  };
+  for (const char* field : {"first-row-id", "added-rows", "sequence-number"}) {
+    CHECK_FAILS(commit(1, field, INT64_MAX - 6), invalid, field);
+  }
+  commit(1, "added-rows", INT64_MAX / 2);
+  commit(2, "first-row-id", INT64_MAX / 2);
+  CHECK(table.metadata().at("next-row-id") == INT64_MAX / 2 + 5);
+}
+
 TEST_CASE("an encryption key stays for as long as something is encrypted with it") {
   const auto adding = [](std::string_view id, std::string_view rest) {
     return fmt::format(R"([{{"action":"add-encryption-key","encryption-key":{{"key-id":"{}",

@@ -1,8 +1,7 @@
 #include "model/commit/row_lineage.hpp"
 
-#include <limits>
-
 #include "base/fail.hpp"
+#include "model/commit/counters.hpp"
 #include "model/schema/format_v3.hpp"
 
 namespace idemcat::model {
@@ -20,8 +19,10 @@ void claimRowIds(TableMetadata& table, const JsonObject& snapshot) {
          "snapshot {} has the first-row-id {}, but the table's next-row-id is {}; load it again",
          snapshot.int64("snapshot-id"), first, next);
   }
-  if (rows > std::numeric_limits<std::int64_t>::max() - first) {
-    snapshot.failField("added-rows", "no more than there are row ids left");
+  if (const std::int64_t skipped = first - next, room = longestStepFrom(next);
+      rows > room - skipped) {
+    snapshot.failField(skipped > room ? "first-row-id" : "added-rows",
+                       "low enough to leave row ids for later snapshots");
   }
   table.rest[kNextRowId] = first + rows;
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "model/commit/counters.hpp"
 #include "model/table/logs.hpp"
 #include "model/table/snapshots.hpp"
 
@@ -75,8 +75,10 @@ void checkNewSnapshot(const JsonObject& snapshot, const TableMetadata& table, Ti
   } else if (snapshot.optionalInt64("sequence-number").value_or(0) != 0) {
     snapshot.failField("sequence-number", "0 in a v1 table");
   }
-  if (snapshot.optionalInt64("sequence-number") == std::numeric_limits<std::int64_t>::max()) {
-    snapshot.failField("sequence-number", "low enough to leave a number for the next snapshot");
+  const std::int64_t last =
+      JsonObject(table.rest, "the table").optionalInt64("last-sequence-number").value_or(0);
+  if (!isV1 && snapshot.optionalInt64("sequence-number") > last + longestStepFrom(last)) {
+    snapshot.failField("sequence-number", "low enough to leave numbers for later snapshots");
   }
   if (const std::int64_t ms = snapshot.int64("timestamp-ms");
       ms < 0 || ms > toEpochMs(now + kLongestClockSkew)) {
