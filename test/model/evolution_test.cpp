@@ -1,3 +1,7 @@
+#include <random>
+
+#include <fmt/core.h>
+
 #include "sample_table.hpp"
 #include "support/errors.hpp"
 
@@ -35,6 +39,35 @@ TEST_CASE("each change says what it did, and nothing if it did nothing") {
   CHECK(table.alter("move_column", "total first").empty());
   CHECK(table.alter("set_optional", "login").empty());
   CHECK(table.metadata()["schemas"].size() == schemas);
+}
+
+TEST_CASE("many moves in one alter do what they do one by one, among any other changes") {
+  std::mt19937 random(GENERATE(1U, 2U, 3U));
+  const auto anyOf = [&](std::string_view names) { return names[random() % names.size()]; };
+  const char* columns = "a int, b int, c int, s struct<a: int, b: int, c: int, s: int>";
+  SampleTable stepwise(columns);
+  std::vector<Change> changes;
+  Lines expected;
+  for (int step = 0; step < 60; ++step) {
+    const std::string holder = step / 7 % 2 == 0 ? "" : "s.";
+    const std::string column = holder + anyOf("abcs");
+    const std::string other = holder + anyOf("abcs");
+    const auto change =
+        step % 11 == 10 ? parseChange("add_column", fmt::format("{}n{} int", holder, step))
+        : step % 13 == 12
+            ? parseChange("column_comment", fmt::format("{}={}", column, step))
+            : parseChange("move_column", column == other
+                                             ? column + " first"
+                                             : fmt::format("{} after {}", column, other));
+    changes.push_back(change.front());
+    std::ranges::move(stepwise.alter(change), std::back_inserter(expected));
+  }
+  SampleTable atOnce(columns);
+  CHECK(atOnce.alter(changes) == expected);
+  CHECK(atOnce.columns() == stepwise.columns());
+  CHECK_FAILS(atOnce.alter({parseChange("move_column", "s first").front(),
+                            parseChange("move_column", "a after s.b").front()}),
+              invalid, "the same struct");
 }
 
 TEST_CASE("only Iceberg's promotions pass without consent") {

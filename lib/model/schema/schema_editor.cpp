@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -77,6 +78,11 @@ bool SchemaEditor::Place::isInMapKey() const {
 SchemaEditor::SchemaEditor(BoundSchema schema, FieldId lastId)
     : schema_(std::move(schema)), lastId_(lastId), count_(idsIn(schema_.columns).size()) {}
 
+const BoundSchema& SchemaEditor::schema() {
+  finishMoves();
+  return schema_;
+}
+
 bool SchemaEditor::standsFor(const std::string& given, const std::string& name) const {
   return given == name ||
          (given.size() == name.size() && allowances_.anyCase != nullptr &&
@@ -98,10 +104,12 @@ void SchemaEditor::requireFieldsIn(const Field& field) const {
 }
 
 SchemaEditor::Place SchemaEditor::find(const ColumnPath& path) {
+  finishMoves();
   return *follow(path, true);
 }
 
 std::optional<SchemaEditor::Place> SchemaEditor::tryFind(const ColumnPath& path) {
+  finishMoves();
   return follow(path, false);
 }
 
@@ -112,14 +120,14 @@ std::optional<SchemaEditor::Place> SchemaEditor::follow(const ColumnPath& path, 
   std::vector<Field*> line;
   for (const std::string& name : path.parts) {
     Field* parent = line.empty() ? nullptr : line.back();
-    Field* found = child(parent, name);
+    Field* found = storedChild(parent, name);
     while (found == nullptr && parent != nullptr && isCollection(parent->type.kind)) {
       parent = line.emplace_back(&parent->type.fields.back());
-      found = child(parent, name);
+      found = storedChild(parent, name);
     }
     if (found == nullptr) {
       if (mustExist) {
-        failOnMissingColumn(path, name, fieldsOf(parent));
+        failOnMissingColumn(path, name, storedIn(parent));
       }
       return std::nullopt;
     }
@@ -152,8 +160,8 @@ void SchemaEditor::reinsert(Field* parent, Field field, std::size_t position) {
   for (const FieldId id : ids) {
     positions_.erase(id);
   }
-  positions_.erase(holderId(parent));
   std::vector<Field>& siblings = fieldsOf(parent);
+  positions_.erase(holderId(parent));
   siblings.insert(siblings.begin() + static_cast<std::ptrdiff_t>(position), std::move(field));
 }
 
@@ -194,39 +202,73 @@ void SchemaEditor::retype(Field& field, const Type& type) {
   positions_.erase(field.id);
 }
 
-void SchemaEditor::move(const Place& place, const Field* after) {
-  Positions& positions = positionsIn(place.parent());
-  Field* first = fieldsOf(place.parent()).data();
-  const auto from = static_cast<std::size_t>(&place.field - first);
-  const std::size_t gap = after != nullptr ? static_cast<std::size_t>(after - first) + 1 : 0;
-  const std::size_t to = gap > from ? gap - 1 : gap;
-  Field moved = std::move(place.field);
-  if (to < from) {
-    std::shift_right(first + to, first + from + 1, 1);
-  } else {
-    std::shift_left(first + from, first + to + 1, 1);
+SchemaEditor::Place SchemaEditor::findToMove(const ColumnPath& path) {
+  Place place = *follow(path, true);
+  return moves_ && moves_->parent != place.parent() ? find(path) : place;
+}
+
+SchemaEditor::Move SchemaEditor::move(const Place& place, const Field* after) {
+  const std::vector<Field>& siblings = storedIn(place.parent());
+  if (!moves_) {
+    moves_ = std::make_unique<PendingMoves>(
+        PendingMoves{place.parent(), std::vector<std::uint32_t>(siblings.size())});
+    std::iota(moves_->order.begin(), moves_->order.end(), 0);
   }
-  first[to] = std::move(moved);
-  for (auto& [name, position] : positions) {
-    const std::size_t without = position > from ? position - 1 : position;
-    position = position == from ? to : without + (without >= to ? 1 : 0);
+  std::vector<std::uint32_t>& order = moves_->order;
+  const auto indexOf = [&](const Field* field) {
+    return static_cast<std::uint32_t>(field - siblings.data());
+  };
+  const auto old = std::ranges::find(order, indexOf(&place.field));
+  const auto from = old - order.begin();
+  order.erase(old);
+  const auto gap = after != nullptr ? std::ranges::find(order, indexOf(after)) + 1 : order.begin();
+  const auto to = gap - order.begin();
+  order.insert(gap, indexOf(&place.field));
+  return {static_cast<std::size_t>(from), static_cast<std::size_t>(to)};
+}
+
+void SchemaEditor::finishMoves() {
+  const std::unique_ptr<PendingMoves> moves = std::move(moves_);
+  if (!moves) {
+    return;
   }
+  std::vector<Field>& fields = storedIn(moves->parent);
+  Positions& positions = positionsIn(moves->parent);
+  std::vector<Field> ordered;
+  ordered.reserve(fields.size());
+  for (const std::uint32_t index : moves->order) {
+    if (index != ordered.size()) {
+      positions[fields[index].name] = ordered.size();
+    }
+    ordered.push_back(std::move(fields[index]));
+  }
+  fields = std::move(ordered);
 }
 
 std::vector<Field>& SchemaEditor::fieldsOf(Field* parent) {
-  return parent != nullptr ? parent->type.fields : schema_.columns;
+  finishMoves();
+  return storedIn(parent);
 }
 
 Field* SchemaEditor::child(Field* parent, const std::string& name) {
+  finishMoves();
+  return storedChild(parent, name);
+}
+
+std::vector<Field>& SchemaEditor::storedIn(Field* parent) {
+  return parent != nullptr ? parent->type.fields : schema_.columns;
+}
+
+Field* SchemaEditor::storedChild(Field* parent, const std::string& name) {
   const Positions& positions = positionsIn(parent);
   if (const auto exact = positions.find(name); exact != positions.end()) {
-    return &fieldsOf(parent)[exact->second];
+    return &storedIn(parent)[exact->second];
   }
   if (allowances_.anyCase == nullptr || !allowances_.anyCase->contains(name)) {
     return nullptr;
   }
   Field* found = nullptr;
-  for (Field& field : fieldsOf(parent)) {
+  for (Field& field : storedIn(parent)) {
     if (!standsFor(name, field.name)) {
       continue;
     }
@@ -242,7 +284,7 @@ Field* SchemaEditor::child(Field* parent, const std::string& name) {
 SchemaEditor::Positions& SchemaEditor::positionsIn(Field* parent) {
   const auto [entry, isNew] = positions_.try_emplace(holderId(parent));
   if (isNew) {
-    for (std::size_t position = 0; const Field& field : fieldsOf(parent)) {
+    for (std::size_t position = 0; const Field& field : storedIn(parent)) {
       entry->second.emplace(field.name, position++);
     }
   }

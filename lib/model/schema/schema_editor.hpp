@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -35,10 +37,16 @@ class SchemaEditor {
     [[nodiscard]] Field* parent() const { return outer.empty() ? nullptr : outer.back(); }
   };
 
+  /// A field's positions in its struct, from 0.
+  struct Move {
+    std::size_t from;
+    std::size_t to;
+  };
+
   SchemaEditor() = default;
   SchemaEditor(BoundSchema schema, FieldId lastId);
 
-  [[nodiscard]] const BoundSchema& schema() const { return schema_; }
+  const BoundSchema& schema();
   [[nodiscard]] FieldId lastId() const { return lastId_; }
   /// Whether an id up to lastId() may belong to no field.
   [[nodiscard]] bool hasLostAnId() const { return std::cmp_not_equal(count_, lastId_); }
@@ -70,8 +78,10 @@ class SchemaEditor {
   /// A list, map or struct that stays one must keep its fields, which keep their ids and, unless
   /// given others, their comments. Any other field that `type` holds gets a new id.
   void retype(Field& field, const Type& type);
+  /// As find(), for the arguments of move() and nothing else. It lets a run of moves go on.
+  Place findToMove(const ColumnPath& path);
   /// Puts it after a sibling, or first for null.
-  void move(const Place& place, const Field* after);
+  Move move(const Place& place, const Field* after);
   void setIdentifiers(std::vector<FieldId> ids) { schema_.identifiers = std::move(ids); }
 
   std::vector<Field>& fieldsOf(Field* parent);
@@ -79,6 +89,17 @@ class SchemaEditor {
  private:
   using Positions = std::unordered_map<std::string, std::size_t>;
 
+  /// Moves within one struct that have not been carried out. Fields are large, so a run of moves
+  /// shifts their indexes, and the fields follow once, when anything else looks at them.
+  struct PendingMoves {
+    Field* parent;
+    std::vector<std::uint32_t> order;
+  };
+
+  void finishMoves();
+  // These three see the fields where they lie, whatever moves are pending.
+  std::vector<Field>& storedIn(Field* parent);
+  Field* storedChild(Field* parent, const std::string& name);
   std::optional<Place> follow(const ColumnPath& path, bool mustExist);
   void requireFieldsIn(const Field& field) const;
   Positions& positionsIn(Field* parent);
@@ -90,6 +111,7 @@ class SchemaEditor {
   Allowances allowances_;
   /// By the id of each struct that has been searched, so that a plan of many edits stays linear.
   std::unordered_map<FieldId, Positions> positions_;
+  std::unique_ptr<PendingMoves> moves_;
 };
 
 /// The ids of `fields` and of all that they hold.

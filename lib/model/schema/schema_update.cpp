@@ -52,6 +52,22 @@ bool widens(const Type& from, const Type& to) {
          });
 }
 
+void requireEditable(const SchemaEditor::Place& place, const ColumnPath& path) {
+  if (place.isInMapKey()) {
+    fail(ErrorCode::invalid, "{} is part of a map's key, which Iceberg never changes",
+         path.toString());
+  }
+}
+
+void requireMember(const SchemaEditor::Place& place, const ColumnPath& path,
+                   std::string_view verb) {
+  requireEditable(place, path);
+  if (place.belongsToCollection()) {
+    fail(ErrorCode::invalid, "cannot {} {}, which is the {} of a {}; name the column itself", verb,
+         path.toString(), place.field.name, icebergName(place.parent()->type.kind));
+  }
+}
+
 std::string typeAndNullability(const Field& field) {
   return formatDeclaration({.type = field.type, .required = field.required});
 }
@@ -225,24 +241,20 @@ SchemaUpdate::Result SchemaUpdate::operator()(const SetColumnDefault& change) {
 }
 
 SchemaUpdate::Result SchemaUpdate::operator()(const MoveColumn& change) {
-  const SchemaEditor::Place place = member(change.column, "move");
+  const SchemaEditor::Place place = columns_.findToMove(change.column);
+  requireMember(place, change.column, "move");
   const Field* after = nullptr;
   if (change.after) {
-    const SchemaEditor::Place other = columns_.find(*change.after);
+    const SchemaEditor::Place other = columns_.findToMove(*change.after);
     after = &other.field;
     if (other.parent() != place.parent() || after == &place.field) {
       fail(ErrorCode::invalid, "cannot move {} after {}; name another column of the same struct",
            change.column.toString(), change.after->toString());
     }
   }
-  const auto positionOf = [&](const Field& field) {
-    return std::to_string(&field - columns_.fieldsOf(place.parent()).data() + 1);
-  };
-  const ColumnPath path = place.path();
-  std::string before = positionOf(place.field);
-  columns_.move(place, after);
-  return listed(differenceBetween(kColumnPositionSubject, path.toString(), std::move(before),
-                                  positionOf(columns_.find(path).field)));
+  const auto [from, to] = columns_.move(place, after);
+  return listed(differenceBetween(kColumnPositionSubject, place.path().toString(),
+                                  std::to_string(from + 1), std::to_string(to + 1)));
 }
 
 SchemaUpdate::Result SchemaUpdate::operator()(const SetPrimaryKey& change) {
@@ -315,19 +327,13 @@ std::pair<Field*, ColumnPath> SchemaUpdate::structAt(const ColumnPath& given) {
 
 SchemaEditor::Place SchemaUpdate::editable(const ColumnPath& path) {
   SchemaEditor::Place place = columns_.find(path);
-  if (place.isInMapKey()) {
-    fail(ErrorCode::invalid, "{} is part of a map's key, which Iceberg never changes",
-         path.toString());
-  }
+  requireEditable(place, path);
   return place;
 }
 
 SchemaEditor::Place SchemaUpdate::member(const ColumnPath& path, std::string_view verb) {
-  SchemaEditor::Place place = editable(path);
-  if (place.belongsToCollection()) {
-    fail(ErrorCode::invalid, "cannot {} {}, which is the {} of a {}; name the column itself", verb,
-         path.toString(), place.field.name, icebergName(place.parent()->type.kind));
-  }
+  SchemaEditor::Place place = columns_.find(path);
+  requireMember(place, path, verb);
   return place;
 }
 

@@ -116,7 +116,7 @@ struct Table::State {
     columns = SchemaEditor(schemaFromJson(table.schemas.current()), table.lastColumnId);
   }
 
-  [[nodiscard]] Json editedSchema() const {
+  [[nodiscard]] Json editedSchema() {
     Json schema = schemaToJson(columns.schema());
     if (!table.isBlank()) {
       carryUnknownFields(table.schemas.current(), schema);
@@ -127,7 +127,7 @@ struct Table::State {
 
   /// A dropped column can come back only from a schema that has it, so once a table has lost one it
   /// keeps its schemas, whether or not engines know them.
-  [[nodiscard]] bool hasLostAColumn() const {
+  [[nodiscard]] bool hasLostAColumn() {
     FieldIndex remaining(columns.schema().columns);
     return table.schemas.items().size() > 1 ||
            std::ranges::any_of(idsIn(schemaFromJson(table.schemas.current()).columns),
@@ -309,7 +309,10 @@ std::vector<Difference> Table::alter(const Change& change, Properties& propertie
           }},
       change);
   state.columns.allow({});
-  append(differences, followColumns(properties, followers, before, state.columns.schema().columns));
+  if (!followers.empty()) {
+    append(differences,
+           followColumns(properties, followers, before, state.columns.schema().columns));
+  }
   return differences;
 }
 
