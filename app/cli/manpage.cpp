@@ -25,7 +25,7 @@ constexpr auto kExitStatuses = std::to_array<std::pair<std::string_view, std::st
     {"2", "Bad usage or input"},
     {"3", "No such entity, key or window"},
     {"4", "It already exists, or is not empty"},
-    {"5", "--if-version or --if-id did not hold"},
+    {"5", "--if-version or --if-id did not hold, or a later write is in the way"},
     {"6", "The key is live for a different request"},
     {"7", "A window or the store is damaged"},
     {"8", "The commit may have happened; run it again with the same key"},

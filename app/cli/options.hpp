@@ -22,6 +22,11 @@ inline constexpr Option kAtOption{
     .value = "TIME",
     .help = "Judge keys as of TIME, such as 2026-01-31T12:00:00Z or 2h (ago)",
     .isTime = true};
+inline constexpr Option kFileOption{.name = "file",
+                                    .value = "FILE",
+                                    .help = "Read FILE instead of standard input",
+                                    .letter = 'f',
+                                    .completes = Completes::file};
 inline constexpr Option kDryRunOption{"dry-run", "", "Show what would happen and change nothing"};
 inline constexpr Option kActorOption{.name = "actor",
                                      .value = "TEXT",

@@ -172,11 +172,7 @@ Command encodeCommand() {
       .details =
           "Reads the output of decode --json, or an array of {key, expiry_ms}, from --file "
           "or standard input. Prints one window a line, and needs no store.",
-      .options = {{.name = "file",
-                   .value = "FILE",
-                   .help = "Read FILE instead of standard input",
-                   .letter = 'f',
-                   .completes = Completes::file}},
+      .options = {kFileOption},
       .examples = {R"(echo '[{"key": "bb1ad573-19b8-7cd8-a8fb-0e6f684df992", )"
                    R"("expiry_ms": 1767225924254}]' | idemcat encode)"},
       .run = runEncode,

@@ -7,17 +7,9 @@
 namespace idemcat::app {
 namespace {
 
-/// "a, b, c and 7 more"
-template <typename Items>
-std::string firstFewOf(const Items& items) {
-  constexpr std::size_t kShown = 5;
-  std::vector<std::string> shown;
-  for (auto item = items.begin(); item != items.end() && shown.size() < kShown; ++item) {
-    shown.push_back(*item);
-  }
-  return fmt::format(
-      "{}{}", fmt::join(shown, ", "),
-      items.size() > kShown ? fmt::format(" and {} more", items.size() - kShown) : "");
+std::string aFewOf(const auto& items) {
+  constexpr std::size_t kNamed = 5;
+  return firstFewOf(std::vector<std::string>(items.begin(), items.end()), kNamed);
 }
 
 /// `files` is empty unless the definitions went to a folder.
@@ -62,15 +54,14 @@ void runExport(const Arguments& arguments, Console& console) {
   }
 
   if (!exported.deploymentKeys.empty()) {
-    console.note("left out what belongs to this deployment: " +
-                 firstFewOf(exported.deploymentKeys));
+    console.note("left out what belongs to this deployment: " + aFewOf(exported.deploymentKeys));
   }
   for (const std::string& warning : exported.warnings) {
     console.warn(warning);
   }
   if (!report.others.empty()) {
     console.warn(fmt::format("{} also holds SQL that is no part of this export: {}", *folder,
-                             firstFewOf(report.others)));
+                             aFewOf(report.others)));
   }
 }
 

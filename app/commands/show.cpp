@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "cli/options.hpp"
+#include "model/request/change.hpp"
 #include "model/schema/types.hpp"
 #include "model/syntax/tokenizer.hpp"
 #include "output/entity_output.hpp"
@@ -20,13 +21,9 @@ void printFacts(Console& console, const Entity& entity) {
   add("dropped", entity.droppedAt ? formatTimestamp(*entity.droppedAt) : "");
   add("comment", commentOf(entity));
   if (const std::optional<TableInfo>& table = entity.table) {
-    std::string key;
-    for (const ColumnPath& column : table->schema.primaryKey) {
-      key += (key.empty() ? "" : ", ") + column.toString();
-    }
     add("uuid", table->uuid.toString());
     add("format version", table->formatVersion != 2 ? std::to_string(table->formatVersion) : "");
-    add("primary key", key);
+    add("primary key", model::formatColumnPaths(table->schema.primaryKey));
     add("partitioned by", formatPartitioning(table->partitioning));
     add("sorted by", formatSortOrder(table->sortOrder));
     add("location", table->location);

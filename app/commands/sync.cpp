@@ -87,11 +87,7 @@ void reportSync(Console& console, const SyncResult& sync, bool dryRun) {
 void runSync(const Arguments& arguments, Console& console) {
   arguments.needs("ttl", {"key", "key-from"});
   WriteOptions options = writeOptionsFrom(arguments);
-  options.onProgress = [&](std::size_t done) {
-    if (constexpr std::size_t kStepsPerReport = 1000; done % kStepsPerReport == 0) {
-      console.showProgress(fmt::format("step {}", done));
-    }
-  };
+  options.onProgress = progressReporter(console, std::nullopt);
   Catalog catalog = openForWriting(
       arguments, console, arguments.has("create") ? MissingStore::make : MissingStore::refuse);
   const SyncResult sync =

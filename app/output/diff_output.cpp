@@ -13,14 +13,7 @@ namespace {
 using Action = EntityDiff::Action;
 
 JsonObject plannedChangeJson(const PlannedChange& change) {
-  const Difference& difference = change.difference;
-  JsonObject json;
-  json.set("subject", difference.subject)
-      .set("name", JsonValue::unlessEmpty(difference.name))
-      .set("from", difference.from)
-      .set("to", difference.to)
-      .set("breaking", change.isBreaking);
-  return json;
+  return differenceJson(change.difference).set("breaking", change.isBreaking);
 }
 
 JsonObject entityDiffJson(const EntityDiff& entity) {

@@ -145,14 +145,16 @@ void addHistoryFields(JsonObject& json, const HistoryEntry* entry) {
   addWriteFields(json, entry->write, entry->reason, entry->step);
 }
 
+JsonObject differenceJson(const Difference& difference) {
+  return JsonObject()
+      .set("subject", difference.subject)
+      .set("name", JsonValue::unlessEmpty(difference.name))
+      .set("from", difference.from)
+      .set("to", difference.to);
+}
+
 JsonValue differencesJson(const std::vector<Difference>& differences) {
-  return JsonValue::array(differences, [](const Difference& difference) {
-    return JsonObject()
-        .set("subject", difference.subject)
-        .set("name", JsonValue::unlessEmpty(difference.name))
-        .set("from", difference.from)
-        .set("to", difference.to);
-  });
+  return JsonValue::array(differences, differenceJson);
 }
 
 void printDifferences(Console& console, const std::vector<Difference>& differences,

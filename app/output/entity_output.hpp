@@ -28,6 +28,7 @@ void addWriteFields(JsonObject& json, std::optional<WriteNumber> write, const st
 /// Adds `version`, `time`, `actor`, `request`, `changes` and those three, as nulls where there is
 /// no entry.
 void addHistoryFields(JsonObject& json, const HistoryEntry* entry);
+JsonObject differenceJson(const Difference& difference);
 JsonValue differencesJson(const std::vector<Difference>& differences);
 
 /// A line each, coloured by what it does.

@@ -196,11 +196,14 @@ void reportDerivedSteps(Console& console, std::span<const WriteResult> results, 
   reportSteps(console, steps, results, dryRun);
 }
 
-std::function<void(std::size_t)> progressReporter(Console& console, std::size_t steps) {
+std::function<void(std::size_t)> progressReporter(Console& console,
+                                                  std::optional<std::size_t> steps) {
   constexpr std::size_t kStepsPerReport = 1000;
   return [&console, steps](std::size_t done) {
     if (done % kStepsPerReport == 0 || (done == steps && done > kStepsPerReport)) {
-      console.showProgress(done < steps ? fmt::format("step {} of {}", done, steps) : "finishing");
+      console.showProgress(!steps          ? fmt::format("step {}", done)
+                           : done < *steps ? fmt::format("step {} of {}", done, *steps)
+                                           : "finishing");
     }
   };
 }

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "idemcat/reports.hpp"
@@ -23,6 +24,8 @@ void reportSteps(Console& console, std::span<const Step> steps,
 void reportDerivedSteps(Console& console, std::span<const WriteResult> results, bool dryRun);
 
 /// A WriteOptions::onProgress that keeps a status line while a long list of steps runs.
-std::function<void(std::size_t)> progressReporter(Console& console, std::size_t steps);
+/// `steps` is their number, if that is known.
+std::function<void(std::size_t)> progressReporter(Console& console,
+                                                  std::optional<std::size_t> steps);
 
 }  // namespace idemcat::app

@@ -1,10 +1,9 @@
 #include "base/text.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8.h>
 
 #include "base/fail.hpp"
@@ -32,7 +31,7 @@ std::string escapeOf(char32_t c) {
 }
 
 bool sameLetter(char a, char b) {
-  return std::tolower(static_cast<unsigned char>(a)) == std::tolower(static_cast<unsigned char>(b));
+  return toLower(a) == toLower(b);
 }
 
 /// Edits between two words, ignoring case; swapping two neighbours is one edit.
@@ -87,8 +86,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string_view prefixOf(std::string_view text, std::size_t bytes) {
-  while (bytes > 0 && bytes < text.size() &&
-         (static_cast<unsigned char>(text[bytes]) & 0xc0U) == 0x80U) {
+  while (bytes > 0 && bytes < text.size() && continuesCharacter(text[bytes])) {
     --bytes;
   }
   return text.substr(0, bytes);
@@ -100,9 +98,7 @@ std::string abbreviate(std::string_view text, std::size_t bytes) {
 
 std::string lowerCase(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) {
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  }
+  std::ranges::transform(lower, lower.begin(), toLower);
   return lower;
 }
 
@@ -141,6 +137,16 @@ const std::string* nearestSpelling(std::string_view typed,
 std::string didYouMean(std::string_view typed, const std::vector<std::string>& candidates) {
   const std::string* nearest = nearestSpelling(typed, candidates);
   return nearest != nullptr ? fmt::format("; did you mean {}?", *nearest) : std::string();
+}
+
+std::string firstFewOf(std::span<const std::string> items, std::size_t most,
+                       std::string_view separator) {
+  const std::size_t shown = std::min(items.size(), most);
+  std::string text = fmt::to_string(fmt::join(items.first(shown), separator));
+  if (shown < items.size()) {
+    text += fmt::format("{}and {} more", separator == ", " ? " " : separator, items.size() - shown);
+  }
+  return text;
 }
 
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural) {

@@ -1,11 +1,23 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace idemcat {
+
+inline constexpr std::string_view kByteOrderMark = "\ufeff";
+
+constexpr std::string_view withoutByteOrderMark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+/// Whether a byte of UTF-8 is other than the first of its character.
+constexpr bool continuesCharacter(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80U;
+}
 
 /// Throws `invalid`, calling it `what`, unless `text` is UTF-8.
 void requireUtf8(std::string_view text, std::string_view what);
@@ -20,6 +32,9 @@ std::string_view prefixOf(std::string_view text, std::size_t bytes);
 std::string abbreviate(std::string_view text, std::size_t bytes = 80);
 
 /// Only ASCII letters change.
+constexpr char toLower(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
 std::string lowerCase(std::string_view text);
 
 /// The pieces of `text` between separators; one for empty text.
@@ -33,5 +48,9 @@ std::string didYouMean(std::string_view typed, const std::vector<std::string>& c
 
 /// "1 key", "2 keys"; the plural is the singular with an s unless given.
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural = {});
+
+/// "a, b, c and 7 more": at most `most` of the items. With another separator, "a; b; and 7 more".
+std::string firstFewOf(std::span<const std::string> items, std::size_t most,
+                       std::string_view separator = ", ");
 
 }  // namespace idemcat

@@ -65,8 +65,7 @@ std::optional<double> isoDuration(std::string_view text) {
 }
 
 std::optional<Duration> durationIn(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string lower = lowerCase(text);
   if (lower == "forever") {
     return kForever;
   }

@@ -3,13 +3,15 @@
 #include <optional>
 #include <utility>
 
+#include "base/text.hpp"
+
 namespace idemcat {
 namespace {
 
 std::string_view afterFirstCharacter(std::string_view text) {
   do {
     text.remove_prefix(1);
-  } while (!text.empty() && (static_cast<unsigned char>(text.front()) & 0xc0U) == 0x80U);
+  } while (!text.empty() && continuesCharacter(text.front()));
   return text;
 }
 

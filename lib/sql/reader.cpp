@@ -1,9 +1,10 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "idemcat/sql.hpp"
+#include "sql/grammar/rename_markers.hpp"
 #include "sql/grammar/statements.hpp"
-#include "sql/markers.hpp"
 #include "sql/scan/line_counter.hpp"
 
 namespace idemcat {
@@ -116,9 +117,7 @@ SqlReader::~SqlReader() = default;
 
 void SqlReader::read(std::string_view text, std::string_view file,
                      const std::function<void(SqlStatement)>& take) {
-  constexpr std::string_view kByteOrderMark = "\ufeff";
-  text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-  sql::FileReader reader(text, file, state_->session);
+  sql::FileReader reader(withoutByteOrderMark(text), file, state_->session);
   while (std::optional<SqlStatement> statement = reader.next()) {
     take(std::move(*statement));
   }

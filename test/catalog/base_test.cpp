@@ -41,6 +41,13 @@ TEST_CASE("times", "[sqlite]") {
   CHECK(formatTimestamp(Timestamp::max()) == "9223372036854775807");
 }
 
+TEST_CASE("a long list is cut short, and the rest counted", "[sqlite]") {
+  const std::vector<std::string> items{"a", "b", "c"};
+  CHECK(firstFewOf(items, 3) == "a, b, c");
+  CHECK(firstFewOf(items, 2) == "a, b and 1 more");
+  CHECK(firstFewOf(items, 1, "; ") == "a; and 2 more");
+}
+
 TEST_CASE("keys", "[sqlite]") {
   // From Python: uuid.uuid5(uuid.NAMESPACE_URL, "demo")
   CHECK(Key::fromText("demo").toString() == "966aaed4-cfe6-5120-89f0-64d6c459770b");

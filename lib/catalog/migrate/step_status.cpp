@@ -26,22 +26,17 @@ std::string_view toString(StepState state) {
 
 void requireInOrder(std::span<const StepStatus> statuses) {
   constexpr std::size_t kFaultsNamed = 5;
-  std::vector<std::string> named;
-  std::size_t faults = 0;
+  std::vector<std::string> faults;
   for (const auto& [id, state] : statuses) {
-    if ((state == StepState::outOfOrder || state == StepState::missing) &&
-        ++faults <= kFaultsNamed) {
-      named.push_back(fmt::format("step {} is {}", abbreviate(id, 300),
-                                  state == StepState::missing
-                                      ? "missing: it has run, and is no longer in the source"
-                                      : "out of order: it comes before one that has run"));
+    if (state == StepState::outOfOrder || state == StepState::missing) {
+      faults.push_back(fmt::format("step {} is {}", abbreviate(id, 300),
+                                   state == StepState::missing
+                                       ? "missing: it has run, and is no longer in the source"
+                                       : "out of order: it comes before one that has run"));
     }
   }
-  if (faults > named.size()) {
-    named.push_back(fmt::format("and {} more", faults - named.size()));
-  }
-  if (faults > 0) {
-    throw makeError(ErrorCode::invalid, "{}", fmt::join(named, "; "))
+  if (!faults.empty()) {
+    throw makeError(ErrorCode::invalid, "{}", firstFewOf(faults, kFaultsNamed, "; "))
         .advise("mend the log, or accept it as it is by leaving out {}", Means::option("strict"));
   }
 }

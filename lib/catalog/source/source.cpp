@@ -5,14 +5,14 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace idemcat {
 namespace catalog {
 namespace {
 
 bool holdsPlan(std::string_view text) {
-  constexpr std::string_view kMark = "\ufeff";
-  text.remove_prefix(text.starts_with(kMark) ? kMark.size() : 0);
+  text = withoutByteOrderMark(text);
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   return first != std::string_view::npos && (text[first] == '{' || text[first] == '[');
 }

@@ -53,7 +53,7 @@ EntityDiff headOf(const SyncPlan::Item& item) {
 }
 
 /// A diff is for a pull request, where a credential must not be seen.
-PlannedChange withoutSecrets(PlannedChange change) {
+PlannedChange withSecretsHidden(PlannedChange change) {
   auto& [subject, name, from, to] = change.difference;
   if (subject == model::kPropertySubject && sql::mayHoldSecret(name)) {
     for (std::optional<std::string>* value : {&from, &to}) {
@@ -89,7 +89,7 @@ Diff diffOf(SyncPlan plan) {
       diff.entities.push_back(headOf(item));
     }
     std::ranges::transform(item.preview.changes, std::back_inserter(diff.entities[entry].changes),
-                           withoutSecrets);
+                           withSecretsHidden);
     for (const std::string& warning : item.preview.warnings) {
       diff.warnings.push_back(fmt::format("{}: {}", item.title(), warning));
     }

@@ -7,11 +7,10 @@
 #include <fmt/format.h>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace idemcat::catalog {
 namespace {
-
-constexpr std::size_t kMaxReasonsListed = 1000;
 
 std::vector<std::string> columnsDroppedBy(const Request& request) {
   std::vector<std::string> columns;
@@ -26,10 +25,8 @@ std::vector<std::string> columnsDroppedBy(const Request& request) {
 }
 
 std::string listOfReasons(std::span<const std::string> reasons) {
-  const std::size_t listed = std::min(reasons.size(), kMaxReasonsListed);
-  return fmt::format(
-      "{}{}", fmt::join(reasons.first(listed), "; "),
-      listed < reasons.size() ? fmt::format("; and {} more", reasons.size() - listed) : "");
+  constexpr std::size_t kReasonsNamed = 1000;
+  return firstFewOf(reasons, kReasonsNamed, "; ");
 }
 
 }  // namespace

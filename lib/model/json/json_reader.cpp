@@ -12,8 +12,6 @@
 namespace idemcat::model {
 namespace {
 
-constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
-
 /// An iterator that advances a pointer of its owner's, who thus sees how far the parser has read.
 struct SharedCursor {
   using iterator_category = std::input_iterator_tag;
@@ -133,8 +131,8 @@ char JsonReader::peek() {
   while (at_ != end_) {
     if (*at_ == ' ' || *at_ == '\n' || *at_ == '\r' || *at_ == '\t') {
       ++at_;
-    } else if (rest().starts_with(kUtf8Mark)) {
-      at_ += kUtf8Mark.size();  // Files joined with `cat` keep their marks.
+    } else if (rest().starts_with(kByteOrderMark)) {
+      at_ += kByteOrderMark.size();  // Files joined with `cat` keep their marks.
     } else {
       return *at_;
     }

@@ -42,10 +42,6 @@ std::string_view leadingBareName(std::string_view text, NameSyntax syntax) {
   return text.substr(0, size);
 }
 
-char asciiLower(char c) {
-  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-}
-
 }  // namespace
 
 Tokenizer::Tokenizer(std::string_view text, std::string_view what, NameSyntax syntax)
@@ -54,8 +50,8 @@ Tokenizer::Tokenizer(std::string_view text, std::string_view what, NameSyntax sy
 }
 
 void Tokenizer::skipBlanks() {
-  while (syntax_ == NameSyntax::column && leadingBlank(rest_) > 0) {
-    rest_.remove_prefix(leadingBlank(rest_));
+  if (syntax_ == NameSyntax::column) {
+    rest_ = withoutLeadingBlanks(rest_);
   }
 }
 
@@ -94,7 +90,7 @@ bool Tokenizer::acceptWords(std::string_view words) {
   const std::string_view start = rest_;
   while (!words.empty()) {
     const std::string_view word = words.substr(0, words.find(' '));
-    if (!std::ranges::equal(peekBare(), word, {}, asciiLower)) {
+    if (!std::ranges::equal(peekBare(), word, {}, toLower)) {
       rest_ = start;
       return false;
     }
@@ -118,9 +114,8 @@ std::optional<int> Tokenizer::acceptNumber() {
 }
 
 std::string Tokenizer::keyword() {
-  std::string word(peekBare());
+  std::string word = lowerCase(peekBare());
   rest_.remove_prefix(word.size());
-  std::ranges::transform(word, word.begin(), asciiLower);
   return word;
 }
 
@@ -171,11 +166,15 @@ Error Tokenizer::errorBecause(std::string_view cause) const {
   return makeError(ErrorCode::invalid, "cannot read {} '{}': {}", what_, abbreviate(text_), cause);
 }
 
-bool isAllBlank(std::string_view text) {
+std::string_view withoutLeadingBlanks(std::string_view text) {
   while (const std::size_t blank = leadingBlank(text)) {
     text.remove_prefix(blank);
   }
-  return text.empty();
+  return text;
+}
+
+bool isAllBlank(std::string_view text) {
+  return withoutLeadingBlanks(text).empty();
 }
 
 std::size_t leadingBlank(std::string_view text) {

@@ -67,6 +67,7 @@ class Tokenizer final : public Tokens {
 /// The bytes of the blank that `text` starts with. Pasted text brings no-break spaces and
 /// byte-order marks, which must not end up unseen in a name.
 std::size_t leadingBlank(std::string_view text);
+std::string_view withoutLeadingBlanks(std::string_view text);
 /// Whether it holds nothing but blanks.
 bool isAllBlank(std::string_view text);
 /// Whether `text` starts or ends with a blank.

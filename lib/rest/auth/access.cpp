@@ -95,10 +95,7 @@ void requireJson(const HttpRequest& request) {
 }  // namespace
 
 Access::Access(std::string_view tokenFile) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  if (tokenFile.starts_with(kByteOrderMark)) {
-    tokenFile.remove_prefix(kByteOrderMark.size());
-  }
+  tokenFile = withoutByteOrderMark(tokenFile);
   requireUtf8(tokenFile, "the token");
   token_ = trimmed(tokenFile);
   const auto fits = [](unsigned char c) { return std::isgraph(c) != 0 && c != '"' && c != '\''; };

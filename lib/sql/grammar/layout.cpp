@@ -38,6 +38,17 @@ void readTermList(Cursor& tokens, ReadItem readItem) {
   } while (tokens.accept(','));
 }
 
+/// `a DESC, b`, with or without brackets.
+std::vector<SortTerm> readSortTerms(Context& context) {
+  std::vector<SortTerm> terms;
+  readTermList(context.tokens, [&] {
+    TransformedColumn read = readTerm(context);
+    terms.push_back({std::move(read.column), std::move(read.transform)});
+    model::readSortDirection(context.tokens, terms.back());
+  });
+  return terms;
+}
+
 /// Reads an expression of BigQuery or Snowflake, and gives the transform that does the same.
 std::optional<TransformedColumn> readExpressionTerm(Context& context) {
   Cursor& tokens = context.tokens;
@@ -186,16 +197,6 @@ PartitionTerm readPartitionTerm(Context& context) {
   TransformedColumn read = readTerm(context);
   return {std::move(read.column), std::move(read.transform),
           context.tokens.acceptWords("as") ? context.tokens.name() : ""};
-}
-
-std::vector<SortTerm> readSortTerms(Context& context) {
-  std::vector<SortTerm> terms;
-  readTermList(context.tokens, [&] {
-    TransformedColumn read = readTerm(context);
-    terms.push_back({std::move(read.column), std::move(read.transform)});
-    model::readSortDirection(context.tokens, terms.back());
-  });
-  return terms;
 }
 
 bool acceptLayoutClause(Context& context, Changes& changes) {

@@ -10,9 +10,6 @@ namespace idemcat::sql {
 
 /// `day(ts)`, `bucket(16, id) AS shard`, or a bare column.
 PartitionTerm readPartitionTerm(Context& context);
-/// `a DESC, b`, with or without brackets.
-std::vector<SortTerm> readSortTerms(Context& context);
-
 /// Reads one clause such as `PARTITION BY`, `CLUSTER BY` or `WRITE ORDERED BY`, if one is next.
 /// What Iceberg has no transform for is skipped and counted.
 bool acceptLayoutClause(Context& context, Changes& changes);

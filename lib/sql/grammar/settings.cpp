@@ -69,13 +69,8 @@ std::vector<std::string> readStringArray(Cursor& tokens) {
 ColumnPath splitAtDots(const ColumnPath& column) {
   ColumnPath path;
   for (const std::string& name : column.parts) {
-    path.parts.emplace_back();
-    for (const char c : name) {
-      if (c == '.') {
-        path.parts.emplace_back();
-      } else {
-        path.parts.back() += c;
-      }
+    for (const std::string_view part : split(name, '.')) {
+      path.parts.emplace_back(part);
     }
   }
   return path;

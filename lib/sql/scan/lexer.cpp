@@ -10,12 +10,7 @@
 namespace idemcat::sql {
 namespace {
 
-std::string_view withoutLeadingBlanks(std::string_view text) {
-  while (const std::size_t blank = model::leadingBlank(text)) {
-    text.remove_prefix(blank);
-  }
-  return text;
-}
+using model::withoutLeadingBlanks;
 
 /// Takes `words` off the front of a comment, in any letter case and with any blanks between them.
 bool takePhrase(std::string_view& text, std::initializer_list<std::string_view> words) {

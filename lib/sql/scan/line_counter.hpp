@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include "base/text.hpp"
+
 namespace idemcat::sql {
 
 /// Both from 1. A column counts characters.
@@ -24,7 +26,7 @@ class LineCounter {
       const std::string_view rest = text_.substr(counted_);
       if (rest[0] == '\n' || (rest[0] == '\r' && !rest.starts_with("\r\n"))) {
         position_ = {position_.line + 1, 1};
-      } else if ((static_cast<unsigned char>(rest[0]) & 0xc0U) != 0x80) {
+      } else if (!continuesCharacter(rest[0])) {
         ++position_.column;
       }
     }

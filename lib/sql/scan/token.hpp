@@ -4,13 +4,12 @@
 #include <cstddef>
 #include <string_view>
 
+#include "base/text.hpp"
+
 namespace idemcat::sql {
 
 constexpr bool isDigit(char c) {
   return c >= '0' && c <= '9';
-}
-constexpr char toLower(char c) {
-  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }
 /// Letters, digits, the underscore, and all that is not ASCII.
 constexpr bool isWordByte(char c) {

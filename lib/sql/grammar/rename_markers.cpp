@@ -1,4 +1,4 @@
-#include "sql/markers.hpp"
+#include "sql/grammar/rename_markers.hpp"
 
 #include <algorithm>
 
