@@ -7,6 +7,7 @@
 #include "postgres/shop.hpp"
 #include "support/errors.hpp"
 #include "support/format_one.hpp"
+#include "support/postgres_proxy.hpp"
 
 namespace idemcat::test {
 namespace {
@@ -84,6 +85,20 @@ TEST_CASE("what release 1 sends on a connection that it has checked fails after 
   Catalog(store.location()).purge(Name());
   CHECK_THROWS_WITH(store.sql(statement),
                     Catch::Contains("does not exist") || Catch::Contains("missing FROM"));
+}
+
+TEST_CASE("an upgrade whose commit is cut leaves no doubt about the write") {
+  const TestStore store(Backend::postgres);
+  loadFormatOne(store);
+  PostgresProxy proxy(store.location());
+  const Cut cut = GENERATE(Cut::beforeCommit, Cut::duringCommit, Cut::afterCommit);
+  CAPTURE(cut);
+  proxy.cutNextCommit(cut);
+  // Without a key, it would not be run again if the commit in doubt were its own.
+  CHECK(Catalog(proxy.url()).write(propertyChange(kOrders, "a")).version == Version{3});
+  CHECK(proxy.cuts() == 1);
+  CHECK(formatOf(store) == 2);
+  CHECK(faultsAt(store.location()).empty());
 }
 
 TEST_CASE("of several first writers, one makes the catalog") {
