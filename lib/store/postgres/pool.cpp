@@ -10,7 +10,9 @@
 namespace idemcat::store::postgres {
 namespace {
 
-constexpr std::size_t kMaxIdleConnections = 16;
+/// As many as `serve` works with. A new connection is a new process, which must compile the
+/// functions.
+constexpr std::size_t kMaxIdleConnections = 32;
 /// Even `--timeout 0` needs a moment to connect.
 constexpr Duration kShortestConnect = std::chrono::seconds{1};
 constexpr Duration kLongestConnectAmongSeveral = std::chrono::seconds{5};
