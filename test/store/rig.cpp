@@ -81,8 +81,11 @@ EntityRow dropped(EntityRow row) {
 }
 
 EntityRow inDetail(EntityRow row, Detail detail) {
-  if (detail != Detail::whole) {
+  if (detail == Detail::essential) {
+    std::erase_if(row.segments, [](const model::Segment& one) { return !one.isEssential; });
+  } else if (detail != Detail::whole) {
     row.extension.reset();
+    row.segments.clear();
   }
   if (detail == Detail::summary) {
     row.internalProperties.reset();
@@ -119,9 +122,13 @@ ClaimRow claim(std::int64_t key, std::int64_t entity, std::optional<std::int64_t
 }
 
 std::string shown(const EntityRow& row) {
+  std::string segments;
+  for (const model::Segment& one : row.segments) {
+    segments += record(one.list, one.number, std::int64_t{one.isEssential}, *one.lines);
+  }
   return record(row.id, row.parent, row.kind, row.name, row.version, row.deletedAt, row.droppedBy,
                 row.purgedThrough, row.definition, row.properties, row.internalProperties,
-                row.extension);
+                row.extension, segments);
 }
 
 std::string shown(const RequestRow& row) {
@@ -177,6 +184,9 @@ void Rig::insert(const std::vector<EntityRow>& entities) const {
   Operations inserts;
   for (const EntityRow& row : entities) {
     inserts.emplace_back(InsertEntity{row});
+    for (const model::Segment& segment : row.segments) {
+      inserts.emplace_back(PutSegment{row.id, segment});
+    }
   }
   write(inserts);
 }

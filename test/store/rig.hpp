@@ -63,6 +63,7 @@ struct Rig {
   [[nodiscard]] std::unique_ptr<Txn> begin(Mode mode = Mode::read) const;
   /// In one transaction.
   void write(const Operations& operations) const;
+  /// With their segments.
   void insert(const std::vector<EntityRow>& entities) const;
   /// Checks that `operation` loses a race, and takes the rest of its transaction with it.
   void checkRefused(const Operation& operation) const;

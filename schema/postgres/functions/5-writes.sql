@@ -36,12 +36,17 @@ END $$;
 
 CREATE OR REPLACE FUNCTION idemcat.put_segments(bigint[], text[], bigint[], bigint[], text[])
 RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+  given record;
 BEGIN
-  INSERT INTO idemcat.segments
-  SELECT entity, list, number, essential <> 0, lines
-  FROM unnest($1, $2, $3, $4, $5) given (entity, list, number, essential, lines)
-  ON CONFLICT (entity_id, list, number)
-  DO UPDATE SET essential = excluded.essential, lines = excluded.lines;
+  -- One by one, since a single statement may not write a row twice.
+  FOR given IN SELECT * FROM unnest($1, $2, $3, $4, $5) g (entity, list, number, essential, lines)
+  LOOP
+    INSERT INTO idemcat.segments
+    VALUES (given.entity, given.list, given.number, given.essential <> 0, given.lines)
+    ON CONFLICT (entity_id, list, number)
+    DO UPDATE SET essential = excluded.essential, lines = excluded.lines;
+  END LOOP;
 END $$;
 
 CREATE OR REPLACE FUNCTION idemcat.erase_segments(entities bigint[], lists text[], numbers bigint[])
