@@ -109,15 +109,20 @@ struct ConfirmDurable {
   EntityId id{};
 };
 
+/// Says that the rest of a transaction from Store::create() only adds rows, and reads none. The
+/// store may then leave its indexes, and the guards that rest on them, to the commit.
+struct BeginBulkLoad {};
+
 /// Sets the ids that a new store hands out next.
 struct SetNextIds {
   EntityId entity{};
   RequestId request{};
 };
 
-using Operation = std::variant<InsertEntity, UpdateEntity, PutSegment, EraseSegment, HoldParent,
-                               ExpectChildless, ClaimKey, ReleaseKey, RecordRequest, RecordVersion,
-                               AddLocation, ClearLocations, LockLocations, RaisePurgeMark,
-                               EraseEntity, EraseRequest, ConfirmDurable, SetNextIds>;
+using Operation =
+    std::variant<InsertEntity, UpdateEntity, PutSegment, EraseSegment, HoldParent, ExpectChildless,
+                 ClaimKey, ReleaseKey, RecordRequest, RecordVersion, AddLocation, ClearLocations,
+                 LockLocations, RaisePurgeMark, EraseEntity, EraseRequest, ConfirmDurable,
+                 BeginBulkLoad, SetNextIds>;
 
 }  // namespace idemcat::store

@@ -35,6 +35,9 @@ struct ReadSet {
   std::vector<EntityId> ids{};
   std::vector<Key> keys{};
   Detail detail = Detail::whole;
+  /// Empty, or a guess for each of `keys`. It changes no answer, but claims lie together by entity,
+  /// while by key they lie at random.
+  std::vector<EntityId> likelyCarriers{};
 };
 
 /// What the claims and the journal know of a key.

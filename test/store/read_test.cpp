@@ -63,8 +63,12 @@ TEST_CASE_METHOD(Rig, "a read tells what the claims and the journal know of each
          RecordRequest{request(5, 7, keyOf(2))}, ClaimKey{claim(3, 7, 99)}});
 
   const Timestamp before = systemNow();
-  const Snapshot snapshot =
-      begin()->read({.keys = {keyOf(4), keyOf(3), keyOf(2), keyOf(1), keyOf(0), keyOf(0)}});
+  ReadSet set{.keys = {keyOf(4), keyOf(3), keyOf(2), keyOf(1), keyOf(0), keyOf(0)}};
+  // No guess, a right one and a wrong one.
+  if (const int guess = GENERATE(0, 7, 8); guess != 0) {
+    set.likelyCarriers.assign(set.keys.size(), EntityId{guess});
+  }
+  const Snapshot snapshot = begin()->read(set);
   CHECK_THAT(shown(snapshot.keys),
              UnorderedEquals(rows(KeyRecord{keyOf(0), claim(0, 7, 1), named, "differences 7 41 1"},
                                   KeyRecord{keyOf(1), std::nullopt, newest},

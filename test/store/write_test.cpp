@@ -148,6 +148,35 @@ TEST_CASE_METHOD(Rig, "ids go on from where they were set, and none comes twice"
   CHECK(begin()->nextIds().request == RequestId{23});
 }
 
+TEST_CASE_METHOD(Rig, "a bulk load leaves the rows, indexes and guards of any other store") {
+  const test::TestStore loadedPlace;
+  store = openStore(loadedPlace.location());
+  const auto load = [&](const Operations& operations) {
+    const auto txn = store->create(deadlineAfter(std::chrono::minutes{1}));
+    REQUIRE(txn);
+    txn->queue(BeginBulkLoad{});
+    for (const Operation& operation : operations) {
+      txn->queue(operation);
+    }
+    txn->commit();
+  };
+  const EntityRow row = entity(1, 0, "a");
+  CHECK_THROWS_AS(load({InsertEntity{row}, InsertEntity{entity(2, 0, "a")}}), Error);
+  CHECK_THROWS_AS(load({ClaimKey{claim(1, 1)}, ClaimKey{claim(1, 2)}}), Error);
+  load({InsertEntity{row}, ClaimKey{claim(2, 1, 5)}, ClaimKey{claim(1, 2)}});
+
+  CHECK(firstPage(EntityScan{}) == rows(row));
+  CHECK(firstPage(ClaimScan{}) == rows(claim(2, 1, 5), claim(1, 2)));
+  checkRefused(InsertEntity{entity(2, 0, "a")});
+  checkRefused(ClaimKey{claim(1, 1)});
+  const char* indexes =
+      test::backendUnderTest() == test::Backend::sqlite
+          ? "SELECT name || coalesce(sql, '') FROM sqlite_schema ORDER BY 1"
+          : "SELECT indexdef FROM pg_indexes WHERE schemaname = 'idemcat' ORDER BY 1";
+  CHECK(loadedPlace.sql(indexes) == place.sql(indexes));
+  store.reset();  // Before its place goes.
+}
+
 TEST_CASE_METHOD(Rig, "operations take effect in order, and for others only with the commit") {
   const bool commits = GENERATE(false, true);
   const EntityRow first = entity(1, 0, "a");

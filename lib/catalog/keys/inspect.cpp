@@ -47,6 +47,7 @@ void addOrigins(Engine& engine, std::span<WindowReport> reports) {
     store::ReadSet set{.detail = store::Detail::summary};
     for (const auto& [key, place] : wanted) {
       set.keys.push_back(key);
+      set.likelyCarriers.push_back(place.first);
     }
     for (const store::KeyRecord& record : engine.read(set).keys) {
       for (auto [place, end] = wanted.equal_range(record.key); place != end; ++place) {

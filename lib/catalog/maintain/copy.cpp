@@ -49,6 +49,7 @@ CopyReport Catalog::copyTo(const std::string& destination) const {
     fail(ErrorCode::alreadyExists, "{} already holds a catalog; copy to a new place",
          target->describe());
   }
+  to->queue(store::BeginBulkLoad{});
   CopyReport report;
   report.entities = catalog::copyRows(*from, *to, store::EntityScan{}, [&](store::EntityRow row) {
     catalog::keepAbove(nextIds.entity, row.id);

@@ -87,6 +87,7 @@ void WriteQueue::push(const Operation& operation) {
       [this](const EraseEntity& erase) { add("erase_entities", erase.id, erase.readVersion); },
       [this](const EraseRequest& erase) { add("erase_requests", erase.id); },
       [this](const ConfirmDurable& confirm) { add("confirm_durable", confirm.id); },
+      [](const BeginBulkLoad&) {},
       [this](const SetNextIds& next) { add("set_next_ids", next.entity, next.request); }};
   std::visit(encode, operation);
 }

@@ -87,6 +87,22 @@ void throwTemporaryFolderUnusable(const SQLite::Exception& failure, Connection& 
        std::getenv("SQLITE_TMPDIR") != nullptr ? "SQLITE_TMPDIR" : "TMPDIR");
 }
 
+void throwIfNoRoomToSort(const SQLite::Exception& failure, Connection& connection,
+                         const std::string& file) {
+  if (failure.getExtendedErrorCode() == SQLITE_IOERR_GETTEMPPATH) {
+    fail(ErrorCode::storage,
+         "no temporary folder is writable, and the indexes of {} are sorted in one; name one in "
+         "TMPDIR",
+         file);
+  }
+  if (primaryCode(failure) == SQLITE_FULL) {
+    fail(ErrorCode::storage,
+         "the disk is full while working on {}; free some space there, and in the temporary "
+         "folder {}",
+         file, temporaryFolder(connection));
+  }
+}
+
 void throwNotADatabase(const std::string& file) {
   fail(ErrorCode::storage, "{} is not a SQLite database, so not an idemcat store; check the path",
        file);

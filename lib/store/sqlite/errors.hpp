@@ -21,6 +21,10 @@ bool isFailureToWrite(const SQLite::Exception& failure);
 [[noreturn]] void throwTemporaryFolderUnusable(const SQLite::Exception& failure, Connection& source,
                                                const std::string& file);
 
+/// For a bulk load, where SQLite does not say whether `file` or the temporary folder lacks room.
+void throwIfNoRoomToSort(const SQLite::Exception& failure, Connection& connection,
+                         const std::string& file);
+
 [[noreturn]] void throwNotADatabase(const std::string& file);
 
 }  // namespace idemcat::store::sqlite

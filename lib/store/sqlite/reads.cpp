@@ -54,14 +54,8 @@ class Gatherer {
     selectSegments(connection_, detail_, target->second);
   }
 
-  void addKey(const Key& key) {
-    KeyRecord record{key};
-    if (Query rows = connection_.query(
-            "SELECT entity_id, request_id, expiry FROM key_claims WHERE key = ?", key);
-        rows.next()) {
-      ClaimRow& claim = record.claim.emplace(ClaimRow{key});
-      rows.read(claim.entity, claim.request, claim.expiry);
-    }
+  void addKey(const Key& key, std::optional<EntityId> likelyCarrier) {
+    KeyRecord record{key, claimOn(key, likelyCarrier)};
     record.request = requestOf(record);
     if (record.request) {
       Query rows = connection_.query(
@@ -114,6 +108,28 @@ class Gatherer {
     return children_[{parent, row->name}] = row->id;
   }
 
+  std::optional<ClaimRow> claimOn(const Key& key, std::optional<EntityId> likelyCarrier) {
+    const auto claimIn = [&](Query&& rows) {
+      std::optional<ClaimRow> claim;
+      if (rows.next()) {
+        claim = ClaimRow{key};
+        rows.read(claim->entity, claim->request, claim->expiry);
+      }
+      return claim;
+    };
+    if (likelyCarrier) {
+      // With `key = ?2`, SQLite would go by the key.
+      if (auto claim =
+              claimIn(connection_.query("SELECT entity_id, request_id, expiry FROM key_claims"
+                                        " WHERE entity_id = ?1 AND key BETWEEN ?2 AND ?2",
+                                        *likelyCarrier, key))) {
+        return claim;
+      }
+    }
+    return claimIn(connection_.query(
+        "SELECT entity_id, request_id, expiry FROM key_claims WHERE key = ?", key));
+  }
+
   std::optional<RequestRow> requestOf(const KeyRecord& record) {
     if (record.claim) {
       return firstOf<RequestRow>(connection_.query(
@@ -140,8 +156,9 @@ Snapshot select(Connection& connection, const ReadSet& set) {
   for (const EntityId id : set.ids) {
     gatherer.addTarget(id);
   }
-  for (const Key& key : set.keys) {
-    gatherer.addKey(key);
+  for (std::size_t at = 0; at < set.keys.size(); ++at) {
+    const bool isGuessed = at < set.likelyCarriers.size();
+    gatherer.addKey(set.keys[at], isGuessed ? std::optional(set.likelyCarriers[at]) : std::nullopt);
   }
   return std::move(gatherer).finish();
 }

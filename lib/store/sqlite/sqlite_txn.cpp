@@ -27,7 +27,7 @@ SqliteTxn::SqliteTxn(DatabaseFile& file, Mode mode, Deadline deadline)
     : file_(file), mode_(mode), patience_(deadline - std::chrono::steady_clock::now()) {}
 
 SqliteTxn::~SqliteTxn() {
-  if (connection_ && !failed_ &&
+  if (connection_ && !failed_ && !bulkLoad_ &&
       (!connection_->inTransaction() || connection_->database().tryExec("ROLLBACK") == SQLITE_OK)) {
     file_.release(std::move(connection_));
   }
@@ -105,6 +105,9 @@ void SqliteTxn::failOn(const SQLite::Exception& failure) {
   failed_ = true;
   if (connection_ && !isAtPath(*connection_, file_.path())) {
     failAsReplaced();
+  }
+  if (bulkLoad_) {
+    throwIfNoRoomToSort(failure, *connection_, file_.path());
   }
   throwTranslated(failure, file_.path());
 }
@@ -247,6 +250,7 @@ void SqliteTxn::queue(Operation operation) {
   translating([&] {
     std::visit(Overloaded{[&](const ConfirmDurable&) { confirming_ = true; },
                           [&](const LockLocations&) { writable(); },
+                          [&](const BeginBulkLoad&) { bulkLoad_.emplace(writable()); },
                           [&](const auto& write) { execute(writable(), write); }},
                operation);
   });
@@ -270,6 +274,9 @@ void SqliteTxn::commitWrites() {
 }
 
 void SqliteTxn::commit() {
+  if (bulkLoad_) {
+    translating([&] { bulkLoad_->finish(); });
+  }
   if (locked_ || (confirming_ && seen_)) {
     requireSameFile();
   }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "store/sqlite/bulk_load.hpp"
 #include "store/sqlite/database_file.hpp"
 #include "store/sqlite/file_state.hpp"
 #include "store/store.hpp"
@@ -64,6 +65,7 @@ class SqliteTxn final : public Txn {
   Connection::Patience patience_;
   std::unique_ptr<Connection> connection_;
   std::unique_ptr<Connection> copy_;
+  std::optional<BulkLoad> bulkLoad_;
   /// As of the last SQLite transaction's start, if later work rests on what that one read.
   std::optional<FileState> seen_;
   Format format_ = kCurrentFormat;
