@@ -28,7 +28,8 @@ add_library(idemcat STATIC ${CMAKE_CURRENT_BINARY_DIR}/migrations.cpp $<TARGET_O
 add_library(idemcat::idemcat ALIAS idemcat)
 add_unit(idemcat catalog catalog)
 add_unit(idemcat sql sql)
-add_unit(idemcat store store warehouse)
+add_unit(idemcat store store)
+add_unit(idemcat warehouse warehouse)
 add_unit(idemcat postgres store/postgres)
 
 foreach(target idemcat_pure idemcat)
@@ -42,9 +43,11 @@ foreach(target idemcat_pure idemcat)
 endforeach()
 
 target_compile_features(idemcat PUBLIC cxx_std_20)
-# libpq is loaded on first use, so only its headers are needed here.
-target_include_directories(idemcat SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})
+# libpq and libcurl are loaded on first use, so only their headers are needed here.
+target_include_directories(idemcat SYSTEM PRIVATE
+  ${PostgreSQL_INCLUDE_DIRS} ${CURL_INCLUDE_DIRS} ${PUGIXML_INCLUDE_DIR})
 target_link_libraries(idemcat PRIVATE $<INSTALL_INTERFACE:uuid>
+  $<BUILD_INTERFACE:${PUGIXML_LIBRARY}> $<INSTALL_INTERFACE:pugixml>
   SQLiteCpp SQLite::SQLite3 ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
 if(NOT IDEMCAT_STATIC_RUNTIME)
   target_link_libraries(idemcat PRIVATE fmt::fmt)

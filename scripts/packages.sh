@@ -3,8 +3,9 @@
 
 build_packages=(
   cmake g++ make ninja-build pkgconf
-  libcli11-dev libfmt-dev libhowardhinnant-date-dev libmicrohttpd-dev libpq-dev libsqlite3-dev
-  libsqlitecpp-dev libutfcpp-dev nlohmann-json3-dev uuid-dev zlib1g-dev
+  libcli11-dev libcurl4-openssl-dev libfmt-dev libhowardhinnant-date-dev libmicrohttpd-dev
+  libpq-dev libpugixml-dev libsqlite3-dev libsqlitecpp-dev libutfcpp-dev nlohmann-json3-dev
+  uuid-dev zlib1g-dev
 )
 
 test_packages=(

@@ -21,12 +21,32 @@ void printFault(Console& console, const Fault& fault, bool dryRun) {
   }
 }
 
+JsonObject unusedFileJson(const UnusedFile& file) {
+  return JsonObject().set("location", file.location).set("bytes", file.bytes);
+}
+
+std::string describeCheck(const CheckReport& report, const CheckOptions& options,
+                          std::size_t repaired) {
+  return fmt::format("checked {}{}: {}{}{}", counted(report.entities, "entity", "entities"),
+                     options.files ? " and " + counted(report.files, "metadata file") : "",
+                     report.faults == 0 ? "no faults" : counted(report.faults, "fault"),
+                     repaired > 0 ? fmt::format(", {} repaired", repaired) : "",
+                     report.unusedFiles > 0
+                         ? fmt::format("; {} ({})", counted(report.unusedFiles, "unused file"),
+                                       counted(report.unusedBytes, "byte"))
+                         : "");
+}
+
 void runCheck(const Arguments& arguments, Console& console) {
   arguments.needs("dry-run", {"repair"});
   arguments.needs("actor", {"repair"});
   arguments.needs("reason", {"repair"});
-  const CheckOptions options{arguments.has("repair"), arguments.has("dry-run"),
-                             actorFrom(arguments), arguments.text("reason").value_or("")};
+  CheckOptions options{arguments.has("repair"), arguments.has("dry-run"), actorFrom(arguments),
+                       arguments.text("reason").value_or(""), arguments.has("files")};
+  std::vector<UnusedFile> unused;
+  options.onUnusedFile = [&](const UnusedFile& file) {
+    console.json() ? unused.push_back(file) : console.say("unused: " + file.location);
+  };
   JsonStream faults(console, "faults");
   std::size_t repairable = 0;
   const CheckReport report =
@@ -57,32 +77,36 @@ void runCheck(const Arguments& arguments, Console& console) {
                       .set("dry_run", options.dryRun)
                       .set("entities", report.entities)
                       .set("repaired", repaired)
-                      .set("warnings", JsonValue::strings(report.warnings)));
+                      .set("warnings", JsonValue::strings(report.warnings))
+                      .set("files", report.files)
+                      .set("unused_files", JsonValue::array(unused, unusedFileJson)));
   } else {
-    console.say(fmt::format("checked {}: {}{}", counted(report.entities, "entity", "entities"),
-                            report.faults == 0 ? "no faults" : counted(report.faults, "fault"),
-                            repaired > 0 ? fmt::format(", {} repaired", repaired) : ""),
-                Style::bold);
+    console.say(describeCheck(report, options, repaired), Style::bold);
   }
   if (const std::size_t left = report.faults - repaired; left > 0) {
-    fail(ErrorCode::damaged, "the store has {}; {}", counted(left, "fault"),
-         repairable > 0 ? fmt::format("`idemcat check --repair` mends {}", repairable)
-                        : "a repair mends only windows and claims, so run the command that a fault "
-                          "names, or else restore a copy");
+    fail(
+        ErrorCode::damaged, "the store has {}; {}", counted(left, "fault"),
+        repairable > 0
+            ? fmt::format("`idemcat check{} --repair` mends {}", options.files ? " --files" : "",
+                          repairable)
+            : "a repair mends only windows, claims and lost files, so run the command that a fault "
+              "names, or else restore a copy");
   }
 }
 
 }  // namespace
 
 Command checkCommand() {
-  return {.summary = "Verify the whole store, and name every fault",
-          .details = "The exit code is 7 if a fault remains.",
-          .options = {{"repair", "", "Rebuild damaged windows from the claims and the journal"},
-                      kDryRunOption,
-                      kActorOption,
-                      kReasonOption},
-          .examples = {"idemcat check", "idemcat check --repair --dry-run"},
-          .run = runCheck};
+  return {
+      .summary = "Verify the whole store, and name every fault",
+      .details = "The exit code is 7 if a fault remains.",
+      .options = {{"files", "", "Also compare each table's metadata file, and list the unused"},
+                  {"repair", "", "Rebuild damaged windows and, with --files, lost metadata files"},
+                  kDryRunOption,
+                  kActorOption,
+                  kReasonOption},
+      .examples = {"idemcat check", "idemcat check --files", "idemcat check --repair --dry-run"},
+      .run = runCheck};
 }
 
 }  // namespace idemcat::app

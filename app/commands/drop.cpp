@@ -7,7 +7,8 @@ namespace {
 
 void runDrop(const Arguments& arguments, Console& console) {
   writeAndReport(arguments, console,
-                 Drop{nameFrom(arguments), arguments.has("cascade"), arguments.has("if-exists")});
+                 Drop{nameFrom(arguments), arguments.has("cascade"), arguments.has("if-exists"),
+                      arguments.has("purge-files")});
 }
 
 void runUndrop(const Arguments& arguments, Console& console) {
@@ -19,15 +20,18 @@ void runUndrop(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command dropCommand() {
-  return {.summary = "Drop an entity, keeping it for undrop",
-          .details =
-              "It keeps its keys and its history until purge --dropped removes it. No data "
-              "file is ever deleted.",
-          .operands = {kEntityOperand},
-          .options = withWriteOptions({{"cascade", "", "Drop all that it holds too"},
-                                       {"if-exists", "", "Succeed if there is nothing to drop"}}),
-          .examples = {"idemcat drop shop.sales.attic --cascade"},
-          .run = runDrop};
+  return {
+      .summary = "Drop an entity, keeping it for undrop",
+      .details =
+          "It keeps its keys and its history until purge --dropped removes it. A drop "
+          "deletes no file.",
+      .operands = {kEntityOperand},
+      .options = withWriteOptions(
+          {{"cascade", "", "Drop all that it holds too"},
+           {"if-exists", "", "Succeed if there is nothing to drop"},
+           {"purge-files", "", "Let purge --files delete the files of the tables that it drops"}}),
+      .examples = {"idemcat drop shop.sales.attic --cascade"},
+      .run = runDrop};
 }
 
 Command undropCommand() {

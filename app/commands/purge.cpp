@@ -18,6 +18,10 @@ std::string describeLoss(const PurgeReport& report, const PurgeOptions& options)
                      options.historyAge ? counted(report.journalRecords, "journal record") : "");
 }
 
+std::string describeFiles(std::size_t files, std::uint64_t bytes) {
+  return fmt::format("{} ({})", counted(files, "file"), counted(bytes, "byte"));
+}
+
 void requireConsent(const Arguments& arguments, Console& console, Catalog& catalog,
                     PurgeOptions options) {
   if (options.dryRun || arguments.has("yes") || !(options.droppedAge || options.historyAge)) {
@@ -29,7 +33,11 @@ void requireConsent(const Arguments& arguments, Console& console, Catalog& catal
   }
   options.dryRun = true;
   const PurgeReport preview = catalog.purge(nameFrom(arguments), options);
-  if (!console.confirm(fmt::format("Remove {} for good?", describeLoss(preview, options)))) {
+  if (!console.confirm(fmt::format(
+          "Remove {}{} for good?", describeLoss(preview, options),
+          options.files
+              ? ", with " + describeFiles(preview.deletedFiles, preview.deletedBytes) + ","
+              : ""))) {
     fail(ErrorCode::invalid, "the purge was not confirmed; nothing was removed");
   }
 }
@@ -40,6 +48,10 @@ std::string describePurge(const PurgeReport& report, const PurgeOptions& options
                                  counted(report.expiredKeys, "expired key"),
                                  options.droppedAge && options.historyAge ? "," : " and",
                                  loss.empty() ? "nothing else" : loss);
+  if (options.files) {
+    text += fmt::format("; {} {}", options.dryRun ? "would delete" : "deleted",
+                        describeFiles(report.deletedFiles, report.deletedBytes));
+  }
   if (report.sparedJournalRecords > 0) {
     text += fmt::format("; spared {} for the sake of live keys",
                         counted(report.sparedJournalRecords, "journal record"));
@@ -47,9 +59,43 @@ std::string describePurge(const PurgeReport& report, const PurgeOptions& options
   return text;
 }
 
+JsonObject purgeEventJson(const PurgeEvent& event) {
+  const ReclaimedFiles files = event.files.value_or(ReclaimedFiles());
+  const auto describe = [](const SparedFiles& spared) {
+    return JsonObject().set("location", spared.location).set("reason", spared.because);
+  };
+  return refJson(event.entity)
+      .set("removed", event.sparedBecause.empty())
+      .set("reason", JsonValue::unlessEmpty(event.sparedBecause))
+      .set("location", JsonValue::unlessEmpty(event.location))
+      .set("deleted_files", files.deleted)
+      .set("spared_files", JsonValue::array(files.spared, describe));
+}
+
+void printPurgeEvent(Console& console, const PurgeEvent& event, const PurgeOptions& options) {
+  if (!event.sparedBecause.empty()) {
+    console.say(fmt::format("spared {}: {}", titleOf(event.entity), event.sparedBecause));
+    return;
+  }
+  std::string line =
+      fmt::format("{} {}", options.dryRun ? "would remove" : "removed", titleOf(event.entity));
+  if (event.files) {
+    line += " and " + describeFiles(event.files->deleted, event.files->bytes);
+  } else if (!event.location.empty()) {
+    line += fmt::format("; its files stay at {}{}", event.location,
+                        options.files ? ", since its drop did not ask for them" : "");
+  }
+  console.say(line);
+  for (const SparedFiles& spared : event.files.value_or(ReclaimedFiles()).spared) {
+    console.say(fmt::format("  spared {}: {}", spared.location, spared.because));
+  }
+}
+
 void runPurge(const Arguments& arguments, Console& console) {
+  arguments.needs("files", {"dropped"});
   const PurgeOptions options{arguments.get("dropped", parseDuration),
-                             arguments.get("history", parseDuration), arguments.has("dry-run")};
+                             arguments.get("history", parseDuration), arguments.has("dry-run"),
+                             arguments.has("files")};
   Catalog catalog = openCatalog(arguments, console);
   requireConsent(arguments, console, catalog, options);
   if (!options.dryRun) {
@@ -58,19 +104,8 @@ void runPurge(const Arguments& arguments, Console& console) {
   JsonStream events(console, "entities");
   const PurgeReport report =
       catalog.purge(nameFrom(arguments), options, [&](const PurgeEvent& event) {
-        const bool removed = event.sparedBecause.empty();
-        if (console.json()) {
-          events.add(refJson(event.entity)
-                         .set("removed", removed)
-                         .set("reason", JsonValue::unlessEmpty(event.sparedBecause))
-                         .set("location", JsonValue::unlessEmpty(event.location)));
-        } else if (removed) {
-          console.say(fmt::format(
-              "{} {}{}", options.dryRun ? "would remove" : "removed", titleOf(event.entity),
-              event.location.empty() ? "" : "; its files stay at " + event.location));
-        } else {
-          console.say(fmt::format("spared {}: {}", titleOf(event.entity), event.sparedBecause));
-        }
+        console.json() ? events.add(purgeEventJson(event))
+                       : printPurgeEvent(console, event, options);
       });
   if (!console.json()) {
     console.say(describePurge(report, options), Style::bold);
@@ -82,7 +117,9 @@ void runPurge(const Arguments& arguments, Console& console) {
                     .set("dropped_entities", report.droppedEntities)
                     .set("journal_records", report.journalRecords)
                     .set("spared_entities", report.sparedEntities)
-                    .set("spared_journal_records", report.sparedJournalRecords));
+                    .set("spared_journal_records", report.sparedJournalRecords)
+                    .set("deleted_files", report.deletedFiles)
+                    .set("deleted_bytes", report.deletedBytes));
 }
 
 }  // namespace
@@ -90,10 +127,12 @@ void runPurge(const Arguments& arguments, Console& console) {
 Command purgeCommand() {
   return {.summary = "Remove expired keys and, if asked, old drops and history",
           .details =
-              "It works in short transactions, beside writers. It never removes a live key, "
-              "what backs one, or a data file.",
+              "It works in short transactions, beside writers. It never removes a live key or "
+              "what backs one. It deletes files only with --files, and then only those inside the "
+              "warehouse that no other table may need.",
           .operands = {kScopeOperand},
           .options = {{"dropped", "AGE", "Also remove the entities dropped longer ago than AGE"},
+                      {"files", "", "Delete the files of those whose drop asked for it"},
                       {"history", "AGE", "Also remove the journal records older than AGE"},
                       {"yes", "", "Do not ask first", 'y'},
                       kDryRunOption},

@@ -14,7 +14,8 @@ Command serveCommand() {
                    "Where to listen; port 0 picks a free one (default: 127.0.0.1:8181)"},
                   {.name = "warehouse-dir",
                    .value = "DIR",
-                   .help = "Where new warehouses go (default: warehouse, beside the SQLite file)",
+                   .help =
+                       "The folder or s3:// prefix for new warehouses (default: beside the store)",
                    .completes = Completes::file},
                   {.name = "principals",
                    .value = "FILE",

@@ -143,6 +143,7 @@ void runServe(const Arguments& arguments, Console& console) {
 
   CatalogOptions options = catalogOptionsFrom(arguments, console);
   options.create = true;
+  options.confineToWarehouse = true;
   Catalog store(locationFrom(arguments), std::move(options));
   const rest::Warehouses warehouses(store, warehouseDirectoryFrom(arguments),
                                     [&](const std::string& news) { console.note(news); });

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <climits>
-#include <filesystem>
 #include <utility>
 
 #include "catalog/cursor.hpp"
+#include "catalog/read/row_to_entity.hpp"
+#include "model/table/logs.hpp"
+#include "model/table/stored.hpp"
 #include "model/table/table.hpp"
 #include "model/view/view.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat::catalog {
 namespace {
@@ -16,19 +19,18 @@ constexpr std::string_view kUuidScheme = "uuid:";
 
 }  // namespace
 
-std::string comparableLocation(std::string_view location) {
-  for (const std::string_view prefix : {"file://localhost/", "file:///", "file:/"}) {
-    if (location.starts_with(prefix)) {
-      location.remove_prefix(prefix.size() - 1);
-      break;
+std::optional<Whereabouts> Whereabouts::in(const store::EntityRow& row) {
+  try {
+    if (row.kind == toString(Kind::table)) {
+      return of(model::Table::summarize(row.definition));
     }
+    if (row.kind == toString(Kind::view)) {
+      return of(model::View::summarize(row.definition));
+    }
+  } catch (const Error&) {
+    // It is `check` that reports a damaged definition.
   }
-  std::string comparable(location);
-  if (location.starts_with('/')) {
-    comparable = std::filesystem::path(location).lexically_normal();
-  }
-  comparable.erase(comparable.find_last_not_of('/') + 1);
-  return comparable;
+  return std::nullopt;
 }
 
 std::string locationOf(const Uuid& table) {
@@ -40,9 +42,9 @@ std::optional<Uuid> uuidIn(std::string_view location) {
                                            : std::nullopt;
 }
 
-std::vector<std::string> locationsOf(const Uuid& uuid, std::string_view place) {
-  std::vector<std::string> locations{locationOf(uuid)};
-  std::string location = comparableLocation(place);
+std::vector<std::string> locationsOf(const Whereabouts& table) {
+  std::vector<std::string> locations{locationOf(table.uuid)};
+  std::string location = warehouse::comparableLocation(table.location);
   // With a NUL it names no file, and PostgreSQL could not hold it.
   if (!location.empty() && location.find('\0') == std::string::npos &&
       location != locations.front()) {
@@ -51,26 +53,25 @@ std::vector<std::string> locationsOf(const Uuid& uuid, std::string_view place) {
   return locations;
 }
 
-std::vector<std::string> locationsOf(const TableInfo& table) {
-  return locationsOf(table.uuid, table.location);
-}
-
-std::vector<std::string> locationsOf(const ViewInfo& view) {
-  return locationsOf(view.uuid, view.location);
-}
-
 std::vector<std::string> locationsOf(const store::EntityRow& row) {
-  try {
-    if (row.kind == toString(Kind::table)) {
-      return locationsOf(model::Table::summarize(row.definition));
-    }
-    if (row.kind == toString(Kind::view)) {
-      return locationsOf(model::View::summarize(row.definition));
-    }
-  } catch (const Error&) {
-    // It is `check` that reports a damaged definition.
+  const std::optional<Whereabouts> table = Whereabouts::in(row);
+  return table ? locationsOf(*table) : std::vector<std::string>();
+}
+
+std::vector<std::string> metadataFilesOf(const store::EntityRow& row) {
+  std::vector<std::string> files;
+  std::string current;
+  if (row.kind == toString(Kind::view)) {
+    current = model::View::summarize(row.definition).metadataLocation;
+  } else {
+    const model::Table table = model::Table::load(storedIn(row));
+    files = model::readingStored([&] { return model::earlierFilesOf(table.contents()); });
+    current = table.contents().metadataLocation;
   }
-  return {};
+  if (!current.empty()) {
+    files.push_back(std::move(current));
+  }
+  return files;
 }
 
 std::vector<std::string> holdersOf(std::string_view location) {

@@ -11,8 +11,19 @@
 
 namespace idemcat::catalog {
 
-/// One spelling for one place: no trailing slash and, for a local one, the bare normal path.
-std::string comparableLocation(std::string_view location);
+/// What a table or a view says of where it is. Either location may be empty.
+struct Whereabouts {
+  Uuid uuid;
+  std::string location;
+  std::string metadataFile;
+
+  template <typename Metadata>
+  static Whereabouts of(const Metadata& metadata) {
+    return {metadata.uuid, metadata.location, metadata.metadataLocation};
+  }
+  /// Nothing for a damaged definition, and for an entity of another kind.
+  static std::optional<Whereabouts> in(const store::EntityRow& row);
+};
 
 /// A UUID, in a form that no place has.
 std::string locationOf(const Uuid& table);
@@ -20,12 +31,14 @@ std::string locationOf(const Uuid& table);
 std::optional<Uuid> uuidIn(std::string_view location);
 
 /// That of its UUID and, if it has one, its comparableLocation().
-std::vector<std::string> locationsOf(const Uuid& uuid, std::string_view place);
-std::vector<std::string> locationsOf(const TableInfo& table);
-std::vector<std::string> locationsOf(const ViewInfo& view);
+std::vector<std::string> locationsOf(const Whereabouts& table);
 
 /// The same, from its row. One whose definition is damaged has none, nor has another kind.
 std::vector<std::string> locationsOf(const store::EntityRow& row);
+
+/// The files that the whole row of a table or a view names: those in its log, then its current one.
+/// Throws `damaged`.
+std::vector<std::string> metadataFilesOf(const store::EntityRow& row);
 
 /// What locationsOf() has for any table that holds this comparableLocation(): the place itself,
 /// those above it, and the UUID that names a folder of it, as a warehouse's folders are named.

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "model/json/json_object.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat::rest {
 namespace {
@@ -13,10 +14,9 @@ void addChosenLocation(ChosenPlaces& chosen, const std::string& location, const 
   chosen.places.push_back({ChosenPlace::Use::location, location, what});
 }
 
-/// Iceberg has `write.data.path`, `write.metadata.path`, and older ones of the same form.
 void addChosenPaths(ChosenPlaces& chosen, const Properties& properties) {
   for (const auto& [key, value] : properties) {
-    if (key.starts_with("write.") && key.ends_with(".path")) {
+    if (warehouse::isPathProperty(key)) {
       chosen.places.push_back({ChosenPlace::Use::path, value, "the property " + key});
     }
   }

@@ -26,7 +26,6 @@ HttpResponse renameEntity(RouteContext& context) {
   return {};
 }
 
-/// No file is deleted, whatever `purgeRequested` says.
 template <Kind kind>
 HttpResponse dropEntity(RouteContext& context) {
   context.write({.operation = Drop{context.name}, .ifKind = kind});

@@ -8,6 +8,8 @@
 #include "rest/errors.hpp"
 #include "rest/http/url.hpp"
 #include "rest/router.hpp"
+#include "warehouse/location.hpp"
+#include "warehouse/warehouse.hpp"
 
 namespace idemcat::rest {
 namespace {
@@ -40,6 +42,15 @@ std::string chooseCatalog(const GuardedCatalog& store, const std::string& wanted
                   fmt::format("there is no catalog '{}'; {}", abbreviate(wanted), advice));
 }
 
+/// A client's own settings beat these, since it may reach S3 by another way than the server does.
+Properties storageDefaultsOf(const GuardedCatalog& store, const Name& catalog) {
+  const auto home =
+      warehouse::Warehouse::of(store.show(catalog, {.checkWindow = false}).properties);
+  return home && warehouse::isOnS3(home->location())
+             ? warehouse::s3::assumedForClients(store.storageSettingsOf(catalog))
+             : Properties();
+}
+
 /// ISO 8601, in the largest unit that is exact. It stops at a century, which any client can count.
 std::string isoDuration(Duration duration) {
   using namespace std::chrono_literals;
@@ -61,7 +72,7 @@ HttpResponse getConfig(const GuardedCatalog& store, const Fields& query, Duratio
   for (const Route& route : catalogRoutes()) {
     endpoints.push_back(fmt::format("{} {}", route.method, route.path));
   }
-  return jsonResponse({{"defaults", Json::object()},
+  return jsonResponse({{"defaults", storageDefaultsOf(store, Name({catalog}))},
                        {"overrides", {{"prefix", percentEncode(catalog)}}},
                        {"endpoints", endpoints},
                        {"idempotency-key-lifetime", isoDuration(ttl)}});

@@ -21,7 +21,7 @@ void LocationGuard::checkUpdates(const Json& updates) const {
 Register LocationGuard::readRegistration(const Name& name, std::string_view file) const {
   store_.requireRightToRegister(name, file);
   check(placeOfMetadataFile(std::string(file)));
-  Register registration = Register::fromFile(name, file);
+  Register registration = store_.registrationOf(name, file);
   try {
     check(placesIn(registration));
   } catch (Error& error) {

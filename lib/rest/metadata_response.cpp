@@ -13,9 +13,14 @@ namespace idemcat::rest {
 namespace {
 
 /// The metadata is spliced in as it is: parsing it again would cost more than a commit.
-std::string loadResult(const std::string& file, const std::string& metadata) {
-  return fmt::format(R"({{"metadata-location":{},"metadata":{}}})",
-                     (file.empty() ? Json() : Json(file)).dump(), metadata);
+std::string loadResult(const std::string& file, const std::string& metadata,
+                       const Json& others = Json::object()) {
+  const std::string head = fmt::format(R"({{"metadata-location":{},"metadata":)",
+                                       (file.empty() ? Json() : Json(file)).dump());
+  const std::string tail = others.empty() ? "}" : others.dump().replace(0, 1, ",");
+  std::string body;
+  body.reserve(head.size() + metadata.size() + tail.size());
+  return std::move(body.append(head).append(metadata).append(tail));
 }
 
 }  // namespace
@@ -28,13 +33,15 @@ SnapshotScope snapshotsAskedFor(const Fields& query) {
   return word == "all" ? SnapshotScope::all : SnapshotScope::refs;
 }
 
-HttpResponse tableResponse(const Entity& table, SnapshotScope snapshots) {
+HttpResponse tableResponse(const Entity& table, const Json& access, SnapshotScope snapshots) {
   if (!table.table || table.table->metadata.empty()) {
     fail(ErrorCode::damaged, "the row of table {} is unreadable", table.name.toString());
   }
   const std::string& file = table.table->metadataLocation;
-  HttpResponse response{.status = 200, .body = loadResult(file, table.table->metadata)};
-  if (!file.empty()) {
+  HttpResponse response{.status = 200, .body = loadResult(file, table.table->metadata, access)};
+  if (access.contains("storage-credentials")) {
+    response.headers["Cache-Control"] = "no-store";
+  } else if (!file.empty()) {
     response.headers["ETag"] = entityTagOf(table, snapshots);
   }
   return response;

@@ -9,6 +9,7 @@
 #include "idemcat/entity.hpp"
 #include "idemcat/reports.hpp"
 #include "idemcat/snapshot.hpp"
+#include "model/json/json.hpp"
 #include "rest/errors.hpp"
 #include "rest/http/message.hpp"
 
@@ -17,8 +18,10 @@ namespace idemcat::rest {
 /// By the parameter `snapshots`. Throws `invalid`.
 SnapshotScope snapshotsAskedFor(const Fields& query);
 
-/// A LoadTableResult, with an ETag unless the table is only staged. `table` has its metadata.
-HttpResponse tableResponse(const Entity& table, SnapshotScope snapshots = SnapshotScope::all);
+/// A LoadTableResult, with the members of `access`. `table` has its metadata. There is an ETag
+/// unless the table is only staged, or comes with credentials, which expire.
+HttpResponse tableResponse(const Entity& table, const model::Json& access,
+                           SnapshotScope snapshots = SnapshotScope::all);
 
 /// A LoadViewResult. `view` has its metadata.
 HttpResponse viewResponse(const Entity& view);

@@ -39,18 +39,6 @@ HttpResponse listNamespaces(RouteContext& context) {
                       Kind::schema, "namespaces", namespaceJson);
 }
 
-/// Release 1 made no parents, so a key that it recorded stands for the request without them.
-WriteResult writeNamespace(RouteContext& context, Create create, const RouteContext::Check& check) {
-  try {
-    return context.write({create}, check);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::keyReused || !std::exchange(create.parents, false)) {
-      throw;
-    }
-    return context.write({create}, check);
-  }
-}
-
 HttpResponse createNamespace(RouteContext& context) {
   const JsonObject body = context.body();
   const Name name = namespaceField(body, context.name);
@@ -60,8 +48,10 @@ HttpResponse createNamespace(RouteContext& context) {
                       .parents = name.parent() != context.name};
   // The check also keeps the catalog from being one of the parents that are made.
   std::optional<Entity> catalog;
-  const WriteResult result =
-      writeNamespace(context, create, [&] { catalog = context.store.openCatalog(context.name); });
+  Create asReleased = create;
+  asReleased.parents = false;
+  const WriteResult result = context.write(
+      {create}, {asReleased}, [&] { catalog = context.store.openCatalog(context.name); });
   if (!result.entity || !catalog) {  // A replay, after a drop or a purge.
     return namespaceResponse(name, create.properties);
   }

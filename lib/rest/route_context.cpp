@@ -176,6 +176,21 @@ WriteResult RouteContext::write(const Request& request, const Check& check) {
                       [&](const WriteOptions& options) { return store.write(request, options); });
 }
 
+WriteResult RouteContext::write(const Request& request, const Request& asReleased,
+                                const Check& check) {
+  try {
+    return write(request, check);
+  } catch (const Error& error) {
+    const auto first =
+        error.code() == ErrorCode::keyReused ? store.findKey(*writeOptions.key) : std::nullopt;
+    // Release 1 gave its writes no numbers.
+    if (!first || !first->keys.front().origin || first->keys.front().origin->write) {
+      throw;
+    }
+    return write(asReleased, check);
+  }
+}
+
 WriteResult RouteContext::apply(std::span<const Step> steps, const Check& check) {
   std::vector<const Request*> requests;
   requests.reserve(steps.size());

@@ -53,6 +53,9 @@ struct RouteContext {
                                   Json (*describe)(const Name&)) const;
 
   WriteResult write(const Request& request, const Check& check = {});
+  /// For a route whose request has changed since release 1, where a key that it recorded stands for
+  /// `asReleased`.
+  WriteResult write(const Request& request, const Request& asReleased, const Check& check);
   /// All the steps or none, under one key. Gives the result of the last.
   WriteResult apply(std::span<const Step> steps, const Check& check);
 };

@@ -97,7 +97,7 @@ HttpResponse Service::dispatch(const HttpRequest& request, Trace& trace) const {
   if (access_.hasPrincipals()) {
     trace.principal = caller.name;
   }
-  const GuardedCatalog store(store_, warehouses_, caller);
+  const GuardedCatalog store(store_, warehouses_, vendor_, caller);
   PathAndQuery target = PathAndQuery::parse(request.target);
   if (target.segments == piecesOf("/v1/config", '/')) {
     requireGet(request);

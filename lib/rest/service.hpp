@@ -4,14 +4,15 @@
 
 #include "idemcat/catalog.hpp"
 #include "rest/auth/access.hpp"
+#include "rest/auth/credential_vendor.hpp"
 #include "rest/http/message.hpp"
 #include "rest/monitoring.hpp"
 #include "rest/warehouses.hpp"
 
 namespace idemcat::rest {
 
-/// The Iceberg REST protocol over one metalake. It keeps no state, so any number of threads may
-/// share one, and any number of servers a store.
+/// The Iceberg REST protocol over one metalake. It keeps nothing of the store, so any number of
+/// threads may share one, and any number of servers a store.
 class Service {
  public:
   /// `ttl` is how long an Idempotency-Key stays live.
@@ -36,6 +37,7 @@ class Service {
   const Access& access_;
   const Metrics& metrics_;
   Duration ttl_;
+  mutable CredentialVendor vendor_;
 };
 
 }  // namespace idemcat::rest

@@ -10,16 +10,24 @@
 #include "rest/location_guard.hpp"
 #include "rest/metadata_response.hpp"
 #include "rest/routes.hpp"
-#include "rest/warehouses.hpp"
-#include "warehouse/warehouse.hpp"
+#include "rest/storage_access.hpp"
+#include "warehouse/files.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat::rest {
 namespace {
 
-HttpResponse writeTable(RouteContext& context, const Request& request,
-                        const RouteContext::Check& check) {
+HttpResponse loadResultOf(RouteContext& context, const Entity& table,
+                          SnapshotScope snapshots = SnapshotScope::all) {
+  return tableResponse(table, storageAccessTo(context, table), snapshots);
+}
+
+/// The table as `request` leaves it, with its metadata.
+std::shared_ptr<const Entity> writeTable(RouteContext& context, const Request& request,
+                                         const RouteContext::Check& check) {
   context.writeOptions.withMetadata = true;
-  return tableResponse(writtenEntity(context.write(request, check), request.name(), kNoSuchTable));
+  const WriteResult result = context.write(request, check);
+  return {result.entity, &writtenEntity(result, request.name(), kNoSuchTable)};
 }
 
 Request commitRequest(Name name, const JsonObject& change) {
@@ -45,7 +53,8 @@ HttpResponse overwriteTable(RouteContext& context, const Name& name, std::string
     }
   };
   context.writeOptions.withMetadata = true;
-  return tableResponse(writtenEntity(context.apply(steps, checkHolder), name, kNoSuchTable));
+  return loadResultOf(context,
+                      writtenEntity(context.apply(steps, checkHolder), name, kNoSuchTable));
 }
 
 /// With its metadata, and with a file, which one that is older than its warehouse lacks.
@@ -65,7 +74,8 @@ std::optional<std::string> tagThatClientHas(const RouteContext& context, Snapsho
     return std::nullopt;
   }
   const Entity table = context.require(Kind::table, {.checkWindow = false});
-  if (!table.damage.empty()) {
+  if (!table.damage.empty() ||
+      (asksForCredentials(context.headers) && warehouse::isOnS3(table.table->location))) {
     return std::nullopt;
   }
   const std::string tag = entityTagOf(table, snapshots);
@@ -81,10 +91,13 @@ HttpResponse stageTable(RouteContext& context, const Create& create,
   const Entity table = *context.write({create}, check).entity;
   if (create.layout.location.empty()) {
     // DuckDB writes manifests there before it commits, and makes no directory for them.
-    warehouse::Warehouse(warehouseOf(context.store.openCatalog(context.catalogName())))
-        .prepareFor(table.table.value().uuid);
+    const std::string& location = table.table.value().location;
+    if (!warehouse::isOnS3(location)) {
+      warehouse::filesAt(location, context.store.openCatalog(context.catalogName()).properties, {})
+          ->provideFolder(warehouse::below(location, "metadata"));
+    }
   }
-  return tableResponse(table);
+  return loadResultOf(context, table);
 }
 
 HttpResponse createTable(RouteContext& context) {
@@ -94,8 +107,9 @@ HttpResponse createTable(RouteContext& context) {
                       .properties = body.optionalProperties("properties"),
                       .layout = model::layoutFromIceberg(body.json())};
   const auto check = [&] { context.locationGuard().checkCreate(create); };
-  return body.optionalFlag("stage-create") ? stageTable(context, create, check)
-                                           : writeTable(context, {create}, check);
+  return body.optionalFlag("stage-create")
+             ? stageTable(context, create, check)
+             : loadResultOf(context, *writeTable(context, {create}, check));
 }
 
 HttpResponse registerTable(RouteContext& context) {
@@ -105,16 +119,20 @@ HttpResponse registerTable(RouteContext& context) {
   if (body.optionalFlag("overwrite")) {
     return overwriteTable(context, name, file);
   }
-  return writeTable(context, {registrationOf(context, context.writeOptions.key, name, file)}, {});
+  const Request request{registrationOf(context, context.writeOptions.key, name, file)};
+  return loadResultOf(context, *writeTable(context, request, {}));
 }
 
 HttpResponse unregisterTable(RouteContext& context) {
-  return writeTable(context, {.operation = Drop{context.name}, .ifKind = Kind::table}, [&] {
+  const auto provideFile = [&] {
     const std::optional<Entity> table = findOfKind(context.store, context.name, Kind::table);
     if (table && table->table && table->table->metadataLocation.empty()) {
       static_cast<void>(context.store.provideMetadataFile(context.name));
     }
-  });
+  };
+  return tableResponse(
+      *writeTable(context, {.operation = Drop{context.name}, .ifKind = Kind::table}, provideFile),
+      Json::object());
 }
 
 HttpResponse loadTable(RouteContext& context) {
@@ -123,14 +141,28 @@ HttpResponse loadTable(RouteContext& context) {
     constexpr unsigned kNotModified = 304;
     return {.status = kNotModified, .headers = {{"ETag", *tag}}};
   }
-  return tableResponse(tableWithFile(context, snapshots), snapshots);
+  return loadResultOf(context, tableWithFile(context, snapshots), snapshots);
 }
 
 HttpResponse updateTable(RouteContext& context) {
   const JsonObject body = context.body();
   context.requireSameIdentifier(body);
-  return writeTable(context, commitRequest(context.name, body),
-                    [&] { context.locationGuard().checkUpdates(body.at("updates")); });
+  const auto check = [&] { context.locationGuard().checkUpdates(body.at("updates")); };
+  return tableResponse(*writeTable(context, commitRequest(context.name, body), check),
+                       Json::object());
+}
+
+HttpResponse dropTable(RouteContext& context) {
+  const std::string purge = lowerCase(lookUp(context.query, "purgeRequested").value_or("false"));
+  if (purge != "true" && purge != "false") {
+    fail(ErrorCode::invalid, "purgeRequested is '{}'; give true or false", abbreviate(purge));
+  }
+  const auto dropping = [&](bool purgeFiles) {
+    return Request{.operation = Drop{.name = context.name, .purgeFiles = purgeFiles},
+                   .ifKind = Kind::table};
+  };
+  context.write(dropping(purge == "true"), dropping(false), {});
+  return {};
 }
 
 // Nothing is kept of a report but its line in the log.
@@ -172,7 +204,9 @@ constexpr std::array kTableRoutes{
     Route{"GET", kTablePath, loadTable, kNoSuchTable},
     Route{"HEAD", kTablePath, entityExists<Kind::table>, kNoSuchTable},
     Route{"POST", kTablePath, updateTable, kNoSuchTable},
-    Route{"DELETE", kTablePath, dropEntity<Kind::table>, kNoSuchTable},
+    Route{"DELETE", kTablePath, dropTable, kNoSuchTable},
+    Route{"GET", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/credentials", loadCredentials,
+          kNoSuchTable},
     Route{"POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/metrics", reportMetrics,
           kNoSuchTable},
     Route{"POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/unregister", unregisterTable,

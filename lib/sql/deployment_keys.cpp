@@ -22,7 +22,7 @@ constexpr auto kContainerDeploymentKeys =
     std::to_array<std::string_view>({kWarehouseProperty, "location", "default-base-location"});
 /// The settings of Iceberg's clients for object stores.
 constexpr auto kDeploymentPrefixes =
-    std::to_array<std::string_view>({"s3.", "gcs.", "adls.", "oss.", "client."});
+    std::to_array<std::string_view>({"s3.", "gcs.", "adls.", "oss.", "client.", "sts."});
 constexpr auto kCredentialEndings = std::to_array<std::string_view>(
     {"password", "secret", "token", "credential", "credentials", "access-key", "access-key-id",
      "secret-key", "private-key", "api-key", "jaas-config"});

@@ -9,13 +9,17 @@
 #include "base/fail.hpp"
 
 namespace idemcat::warehouse {
+namespace {
+
+constexpr int kGzipOnly = 16;
+
+}  // namespace
 
 bool isGzip(std::string_view bytes) {
   return bytes.starts_with("\x1f\x8b");
 }
 
 std::string gunzip(std::string_view bytes, std::size_t limit) {
-  constexpr int kGzipOnly = 16;
   constexpr uInt kChunkBytes = 1U << 16U;
   z_stream stream{.next_in = reinterpret_cast<const Bytef*>(bytes.data()),
                   .avail_in = static_cast<uInt>(bytes.size())};
@@ -42,6 +46,23 @@ std::string gunzip(std::string_view bytes, std::size_t limit) {
     }
   }
   return text;
+}
+
+std::string gzip(std::string_view text) {
+  constexpr int kUsualMemory = 8;
+  z_stream stream{.next_in = reinterpret_cast<const Bytef*>(text.data()),
+                  .avail_in = static_cast<uInt>(text.size())};
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + kGzipOnly, kUsualMemory,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, decltype(&deflateEnd)> owner(&stream, deflateEnd);
+  std::string bytes(deflateBound(&stream, text.size()), '\0');
+  stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
+  stream.avail_out = static_cast<uInt>(bytes.size());
+  deflate(&stream, Z_FINISH);  // With that much room it cannot fail.
+  bytes.resize(stream.total_out);
+  return bytes;
 }
 
 }  // namespace idemcat::warehouse

@@ -10,5 +10,6 @@ namespace idemcat::warehouse {
 bool isGzip(std::string_view bytes);
 /// Throws `invalid` if it is damaged, and as soon as it has given more than `limit` bytes.
 std::string gunzip(std::string_view bytes, std::size_t limit);
+std::string gzip(std::string_view text);
 
 }  // namespace idemcat::warehouse

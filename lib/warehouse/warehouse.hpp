@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,45 +9,40 @@
 
 namespace idemcat::warehouse {
 
-/// The directory that holds a catalog's metadata files. Nothing is written anywhere but in
-/// `<warehouse>/<table UUID>/metadata`, whatever a table's location says, or in a directory below
-/// the warehouse that a view names.
+/// The directory or S3 prefix for a catalog's files: its folders, and what lies inside it.
 class Warehouse {
  public:
-  /// The form in which a `warehouse` property is stored: a directory or file:// URL, made
-  /// absolute. Throws `invalid` for any other scheme.
+  /// The form in which a `warehouse` property is stored: absolute, and with no trailing slash.
+  /// Throws `invalid` for what is no usable location.
   static std::string normalize(std::string_view property);
+  /// Nothing unless these properties of a catalog name a usable one.
+  static std::optional<Warehouse> of(const Properties& catalog);
 
   /// Touches nothing. Throws like normalize().
   explicit Warehouse(std::string_view property);
 
-  /// The location of a table that does not choose one.
+  /// As a URL.
+  [[nodiscard]] const std::string& location() const { return location_; }
+  /// The location of a table that neither chooses one nor gets one from its schema.
   [[nodiscard]] std::string tableLocation(const Uuid& table) const;
   /// The location of a schema that does not choose one. No name gets into it, so it outlasts a
   /// rename and is no table's own.
   [[nodiscard]] std::string schemaLocation(EntityId schema) const;
-  /// The schema whose schemaLocation() is `path` or holds it. Links are not resolved.
-  [[nodiscard]] std::optional<EntityId> schemaHolding(const std::filesystem::path& path) const;
-  /// A location for a metadata file that no other call gives.
-  [[nodiscard]] std::string newMetadataLocation(const Uuid& table, int number) const;
-  /// Likewise in `directory`, as that is spelt; nothing unless it is plainly below the warehouse.
-  [[nodiscard]] std::optional<std::string> newMetadataLocationIn(std::string_view directory,
-                                                                 int number) const;
+  /// The schema whose schemaLocation() is this comparable location, or holds it.
+  [[nodiscard]] std::optional<EntityId> schemaHolding(std::string_view place) const;
 
-  /// Makes the directory of a table's metadata files, ahead of the first. Throws `storage`.
-  void prepareFor(const Uuid& table) const;
-  /// Writes a new file at a newMetadataLocation() and syncs it and its directories. It follows no
-  /// symbolic link below the warehouse, and leaves no file when it fails. Throws `storage`.
-  void write(const std::string& metadataLocation, std::string_view contents) const;
-  /// Takes back a write(), as far as it can.
-  void remove(const std::string& metadataLocation) const noexcept;
-
-  /// Throws `invalid`, calling it `what`, unless `location` is below the warehouse once `..` and
-  /// symbolic links are resolved, and passes requireUsable().
+  /// Whether `location` is spelt as if it were the warehouse or below it.
+  [[nodiscard]] bool seemsToHold(std::string_view location) const;
+  /// The same place by way of location() and no symbolic link below that. Nothing unless it is
+  /// usable, has no `..`, and leads to somewhere below the warehouse.
+  [[nodiscard]] std::optional<std::string> resolve(std::string_view location) const;
+  /// Throws `invalid`, calling it `what`, where resolve() gives nothing.
   void requireInside(std::string_view location, std::string_view what) const;
 
  private:
-  std::filesystem::path root_;
+  [[nodiscard]] std::string inside(std::string_view name) const;
+
+  std::string location_;
 };
 
 }  // namespace idemcat::warehouse

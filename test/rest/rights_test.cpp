@@ -79,6 +79,7 @@ std::map<std::string, Sample> samplesFor(Team& team, const std::string& caller) 
       {"POST " + schema + "/tables", {"sales", "", newTable(own("made")), writers}},
       {"GET " + table, {"sales", own("dropped"), {}, readers}},
       {"HEAD " + table, {"sales", own("dropped"), {}, readers}},
+      {"GET " + table + "/credentials", {"sales", "orders", {}, passers}},
       {"POST " + table, {"sales", "orders", setting("a", caller), {"clerk"}}},
       {"DELETE " + table, {"sales", own("dropped"), {}, writers}},
       {"POST " + table + "/metrics",

@@ -136,7 +136,7 @@ TEST_CASE("a server that cannot start says why, and makes no store", "[sqlite]")
       {{"--listen=127.0.0.1:65536"}, 2, "HOST:PORT"},
       {{free, "--token-file=none"}, 2, "none"},
       {{free, "--token-file=/dev/null"}, 2, "the token alone"},
-      {{free, "--warehouse-dir=s3://bucket"}, 2, "s3"},
+      {{free, "--warehouse-dir=gs://bucket"}, 2, "gs://"},
       {{free, "--ttl=0"}, 2, "--ttl"}};
   for (auto [argv, status, says] : cases) {
     argv.insert(argv.begin(), {toolPath(), "serve"});

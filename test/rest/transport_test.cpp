@@ -213,9 +213,10 @@ TEST_CASE("unread answers share a budget, and past it no write is said to have f
 
 TEST_CASE("clients that never read keep no one else from an answer", "[sqlite]") {
   constexpr std::size_t kLong = 8'000'000;
-  const Transport transport({.working = 1, .waitingBytes = kLong}, [](const rest::HttpRequest&) {
-    return rest::HttpResponse{200, std::string(kLong, 'x')};
-  });
+  const Transport transport({.writing = 1, .reading = 1, .waitingBytes = kLong},
+                            [](const rest::HttpRequest&) {
+                              return rest::HttpResponse{200, std::string(kLong, 'x')};
+                            });
   std::list<HttpClient> slow;
   for (int number = 0; number < 3; ++number) {
     slow.emplace_back(transport.port).write(HttpCall{"GET", "/"}.toString());
@@ -254,22 +255,42 @@ TEST_CASE("a connection past the limit is told to come back", "[sqlite]") {
 
 TEST_CASE("only so many requests are worked on at once", "[sqlite]") {
   std::atomic<int> working = 0;
-  const Transport transport(GENERATE(rest::Limits{.working = 2}, rest::Limits{.reading = 2}),
-                            [&](const rest::HttpRequest&) {
-                              const unsigned status = ++working <= 2 ? 200 : 500;
-                              std::this_thread::sleep_for(std::chrono::milliseconds{10});
-                              --working;
-                              return rest::HttpResponse{status};
-                            });
+  const std::string method = GENERATE("GET", "POST");
+  const Transport transport(
+      method == "GET" ? rest::Limits{.reading = 2} : rest::Limits{.writing = 2},
+      [&](const rest::HttpRequest&) {
+        const unsigned status = ++working <= 2 ? 200 : 500;
+        std::this_thread::sleep_for(std::chrono::milliseconds{10});
+        --working;
+        return rest::HttpResponse{status};
+      });
   std::vector<std::future<int>> statuses(8);
   for (std::future<int>& status : statuses) {
     status = std::async(std::launch::async, [&] {
-      return HttpClient(transport.port).send({"GET", "/"}).status;
+      return HttpClient(transport.port).send({method, "/"}).status;
     });
   }
   for (std::future<int>& status : statuses) {
     CHECK(status.get() == 200);
   }
+}
+
+TEST_CASE("a read is answered while every turn to write is taken", "[sqlite]") {
+  std::promise<void> writing;
+  std::promise<void> read;
+  const Transport transport({.writing = 1}, [&](const rest::HttpRequest& request) {
+    if (request.method == "POST") {
+      writing.set_value();
+      read.get_future().wait();
+    }
+    return rest::HttpResponse{200};
+  });
+  HttpClient writer(transport.port);
+  writer.write(HttpCall{"POST", "/"}.toString());
+  writing.get_future().wait();
+  CHECK(HttpClient(transport.port).send({"GET", "/"}).status == 200);
+  read.set_value();
+  CHECK(writer.read().status == 200);
 }
 
 TEST_CASE("silent clients are sent away, but a slow answer is waited for", "[sqlite]") {

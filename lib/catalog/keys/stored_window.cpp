@@ -26,7 +26,9 @@ std::optional<std::string_view> loneWindow(std::string_view json) {
   return plain ? std::optional(text) : std::nullopt;
 }
 
-std::optional<Properties> parseInternal(std::string_view json) {
+}  // namespace
+
+std::optional<Properties> parseInternalProperties(std::string_view json) {
   try {
     return json == kNoInternalProperties ? Properties() : model::decodeProperties(json);
   } catch (const Error&) {
@@ -34,13 +36,11 @@ std::optional<Properties> parseInternal(std::string_view json) {
   }
 }
 
-}  // namespace
-
 DecodedWindow readWindow(std::string_view internalProperties) {
   if (const auto text = loneWindow(internalProperties)) {
     return decodeWindow(*text);
   }
-  if (const auto properties = parseInternal(internalProperties)) {
+  if (const auto properties = parseInternalProperties(internalProperties)) {
     const auto window = properties->find(kWindowProperty);
     return window == properties->end() ? DecodedWindow() : decodeWindow(window->second);
   }
@@ -56,7 +56,7 @@ std::string windowText(std::string_view internalProperties) {
   if (const auto text = loneWindow(internalProperties)) {
     return std::string(*text);
   }
-  std::optional<Properties> properties = parseInternal(internalProperties);
+  std::optional<Properties> properties = parseInternalProperties(internalProperties);
   return properties ? std::move((*properties)[std::string(kWindowProperty)])
                     : std::string(internalProperties);
 }
@@ -64,7 +64,7 @@ std::string windowText(std::string_view internalProperties) {
 std::string withWindow(std::string_view internalProperties, std::vector<WindowEntry> entries) {
   Properties others;
   if (!loneWindow(internalProperties)) {
-    others = parseInternal(internalProperties).value_or(Properties());
+    others = parseInternalProperties(internalProperties).value_or(Properties());
     others.erase(std::string(kWindowProperty));
   }
   if (entries.empty()) {

@@ -14,6 +14,9 @@ namespace idemcat::catalog {
 
 inline constexpr std::string_view kNoInternalProperties = "{}";
 
+/// Nothing unless they are a JSON object of strings.
+std::optional<Properties> parseInternalProperties(std::string_view json);
+
 /// No window reads as an empty one, and internal properties that are not JSON as a damaged one.
 DecodedWindow readWindow(std::string_view internalProperties);
 

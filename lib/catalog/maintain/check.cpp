@@ -13,6 +13,7 @@
 #include "catalog/keys/key_finder.hpp"
 #include "catalog/keys/stored_window.hpp"
 #include "catalog/kinds.hpp"
+#include "catalog/maintain/check_files.hpp"
 #include "catalog/maintain/overlaps.hpp"
 #include "catalog/maintain/repair.hpp"
 #include "catalog/maintain/table_faults.hpp"
@@ -44,6 +45,7 @@ class Checker {
         claims_(snapshot, store::ClaimScan{}) {}
 
   CheckReport run() {
+    const Timestamp start = systemNow();  // Files are dated by no injected clock.
     try {
       store::Integrity integrity = snapshot_.checkIntegrity();
       report_.warnings = std::move(integrity.warnings);
@@ -59,6 +61,10 @@ class Checker {
       checkClaimsBefore(std::nullopt);
       checkOverlaps();
       checkCounters();
+      if (options_.files) {
+        checkFiles(engine_, snapshot_, start, options_, report_,
+                   [&](const Fault& fault) { tell(fault); });
+      }
     } catch (const Error& error) {
       if (error.code() != ErrorCode::damaged) {
         throw;
@@ -94,9 +100,7 @@ class Checker {
     faults_.push_back({.kind = kind, .message = std::move(message), .repairable = repairable});
   }
 
-  EntityTree withAncestors(EntityId id) {
-    return EntityTree(snapshot_.read({.ids = {id}, .detail = store::Detail::summary}).entities);
-  }
+  EntityTree withAncestors(EntityId id) { return readWithAncestors(snapshot_, id); }
 
   void checkEntity(const EntityRow& row) {
     ++report_.entities;

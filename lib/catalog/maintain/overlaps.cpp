@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "catalog/locations.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat::catalog {
 
 void Overlaps::add(EntityId id, const Uuid& uuid, std::string_view place) {
   identities_.push_back({uuid, id});
-  std::string location = comparableLocation(place);
+  std::string location = warehouse::comparableLocation(place);
   if (const std::string folder = '/' + uuid.toString(); location.ends_with(folder)) {
     warehouses_.emplace(location.substr(0, location.size() - folder.size()), id);
   } else if (!location.empty()) {

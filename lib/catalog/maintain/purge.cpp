@@ -13,8 +13,9 @@
 #include "catalog/keys/key_finder.hpp"
 #include "catalog/keys/stored_window.hpp"
 #include "catalog/read/entity_tree.hpp"
-#include "catalog/read/row_to_entity.hpp"
 #include "catalog/read/tree_walk.hpp"
+#include "catalog/reclaim/file_request.hpp"
+#include "catalog/reclaim/reclaimer.hpp"
 
 namespace idemcat {
 namespace catalog {
@@ -22,10 +23,28 @@ namespace {
 
 using store::EntityRow;
 
+/// The updates after which no undrop restores these dropped entities.
+struct PastRestoring {
+  std::vector<store::Operation> updates;
+  std::unordered_set<EntityId> marked;
+
+  void add(const EntityRow& row) {
+    if (row.droppedBy && marked.insert(row.id).second) {
+      EntityRow changed = row;
+      changed.droppedBy.reset();
+      updates.emplace_back(store::UpdateEntity{std::move(changed), row.version, row.droppedBy});
+    }
+  }
+};
+
 class Purger {
  public:
   Purger(Engine& engine, const PurgeOptions& options, const Listener<PurgeEvent>& listen)
-      : engine_(engine), options_(options), listen_(listen), now_(engine.now()) {}
+      : engine_(engine),
+        options_(options),
+        listen_(listen),
+        now_(engine.now()),
+        reclaimer_(engine, options.dryRun) {}
 
   PurgeReport run(const store::Path& path) {
     if (options_.historyAge) {
@@ -49,6 +68,7 @@ class Purger {
     PurgeEvent event;
     EntityId parent;
     Version version;
+    bool losesFiles;
   };
 
   void consider(const Located& entity) {
@@ -76,12 +96,11 @@ class Purger {
       spare(entity.ref(), "something below it is kept");
     }
     if (isDue && !isDamaged && liveKeys == 0 && !keepsChild) {
-      const EntityRef ref = entity.ref();
-      const Entity gone = entityOf(row, ref);
-      const std::string location = gone.table  ? gone.table->location
-                                   : gone.view ? gone.view->location
-                                               : "";
-      candidates_.push_back({{ref, "", location}, row.parent, row.version});
+      const std::string location = Whereabouts::in(row).value_or(Whereabouts()).location;
+      candidates_.push_back({{entity.ref(), "", location},
+                             row.parent,
+                             row.version,
+                             options_.files && areFilesAskedFor(row)});
     } else {
       withKeptChild_.insert(row.parent);
     }
@@ -135,6 +154,7 @@ class Purger {
       staleBytes_ = 0;
     }
     if (!candidates_.empty()) {
+      removeFiles();
       removeEntities(std::exchange(candidates_, {}));
     }
   }
@@ -172,6 +192,45 @@ class Purger {
     report_.expiredKeys += removed;
   }
 
+  /// An entity is put past restoring, then loses its files, and only then its row. So an undrop
+  /// never brings back a table without them, and a purge that was killed finds its work again.
+  void removeFiles() {
+    std::vector<Candidate*> due;
+    store::ReadSet set{.detail = store::Detail::summary};
+    for (Candidate& entity : candidates_) {
+      if (entity.losesFiles) {
+        due.push_back(&entity);
+        set.ids.push_back(entity.event.entity.id);
+      }
+    }
+    if (due.empty()) {
+      return;
+    }
+    commitRemovals(engine_, options_, [&](store::Txn& txn) {
+      const EntityTree tree(txn.read(set).entities);
+      std::erase_if(due, [&](const Candidate* entity) {
+        const EntityRow* row = tree.find(entity->event.entity.id);
+        return row == nullptr || row->version != entity->version;
+      });
+      PastRestoring marks;
+      for (const Candidate* entity : due) {
+        const EntityRow& row = *tree.find(entity->event.entity.id);
+        marks.add(rootOfDrop(tree, row));
+        marks.add(row);
+      }
+      return std::move(marks.updates);
+    });
+    for (const Candidate* entity : due) {
+      reclaimer_.expectGone(entity->event.entity.id);
+    }
+    for (Candidate* entity : due) {
+      const ReclaimedFiles& files =
+          entity->event.files.emplace(reclaimer_.reclaim(entity->event.entity.id));
+      report_.deletedFiles += files.deleted;
+      report_.deletedBytes += files.bytes;
+    }
+  }
+
   /// `candidates` has children before their parents.
   void removeEntities(const std::vector<Candidate>& candidates) {
     store::ReadSet set{.detail = store::Detail::summary};
@@ -182,8 +241,7 @@ class Purger {
     commitRemovals(engine_, options_, [&](store::Txn& txn) {
       const EntityTree tree(txn.read(set).entities);
       kept = withKeptChild_;
-      std::unordered_set<EntityId> marked;
-      std::vector<store::Operation> marks;
+      PastRestoring marks;
       std::vector<store::Operation> erasures;
       for (const Candidate& entity : candidates) {
         const EntityId id = entity.event.entity.id;
@@ -196,17 +254,13 @@ class Purger {
           continue;
         }
         // So that an undrop never brings back half a tree.
-        if (const EntityRow& root = rootOfDrop(tree, *row);
-            root.id != id && marked.insert(root.id).second) {
-          EntityRow pastRestoring = root;
-          pastRestoring.droppedBy.reset();
-          marks.emplace_back(
-              store::UpdateEntity{std::move(pastRestoring), root.version, root.droppedBy});
+        if (const EntityRow& root = rootOfDrop(tree, *row); root.id != id) {
+          marks.add(root);
         }
         erasures.emplace_back(store::EraseEntity{id, row->version});
       }
-      std::ranges::move(erasures, std::back_inserter(marks));
-      return marks;
+      std::ranges::move(erasures, std::back_inserter(marks.updates));
+      return std::move(marks.updates);
     });
     for (const Candidate& entity : candidates) {
       if (kept.contains(entity.event.entity.id)) {
@@ -233,6 +287,7 @@ class Purger {
   const PurgeOptions& options_;
   const Listener<PurgeEvent>& listen_;
   Timestamp now_;
+  Reclaimer reclaimer_;
   PurgeReport report_;
   /// The entities whose windows hold expired keys, and the size of those windows.
   std::vector<EntityId> stale_;

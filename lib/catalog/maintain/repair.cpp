@@ -116,7 +116,8 @@ std::vector<Difference> repairWindow(Engine& engine, EntityId entity, const Chec
     PendingJournal journal(workspace);
     journal.record({.metalake = ref.metalake, .request = request, .reason = options.reason},
                    {.target = node, .changed = {{node, differences}}});
-    Committer committer(workspace, journal, options.dryRun);
+    MetadataFiles noFiles({});
+    Committer committer(workspace, journal, noFiles, options.dryRun);
     committer.encode();
     if (!options.dryRun) {
       for (store::Operation& mend : mends) {

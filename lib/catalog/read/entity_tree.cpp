@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "catalog/names.hpp"
+#include "idemcat/error.hpp"
+#include "model/properties.hpp"
 
 namespace idemcat::catalog {
 
@@ -62,6 +64,19 @@ std::vector<const EntityRow*> EntityTree::follow(const store::Path& path) const 
     line.push_back(&child->second);
   }
   return line;
+}
+
+Properties catalogPropertiesOf(const EntityTree& tree, const store::EntityRow& row) {
+  try {
+    for (const store::EntityRow* above : tree.lineOf(row)) {
+      if (above->kind == toString(Kind::catalog)) {
+        return model::decodeProperties(above->properties);
+      }
+    }
+  } catch (const Error&) {
+    // It is `check` that reports a damaged row.
+  }
+  return {};
 }
 
 }  // namespace idemcat::catalog

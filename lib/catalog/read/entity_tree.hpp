@@ -29,4 +29,14 @@ class EntityTree {
   std::unordered_map<EntityId, store::EntityRow> rows_;
 };
 
+/// One entity, if it exists, and its ancestors. `Source` is a transaction or the Engine.
+template <typename Source>
+EntityTree readWithAncestors(Source& source, EntityId id,
+                             store::Detail detail = store::Detail::summary) {
+  return EntityTree(source.read({.ids = {id}, .detail = detail}).entities);
+}
+
+/// The properties of the catalog above `row`; none if they cannot be read.
+Properties catalogPropertiesOf(const EntityTree& tree, const store::EntityRow& row);
+
 }  // namespace idemcat::catalog

@@ -7,19 +7,19 @@
 #include "catalog/locations.hpp"
 #include "catalog/read/entity_tree.hpp"
 #include "idemcat/catalog.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat {
 
 void Catalog::findByLocation(std::string_view location,
                              const Visitor<LocationHolder>& visit) const {
-  const std::string place = catalog::comparableLocation(location);
+  const std::string place = warehouse::comparableLocation(location);
   const std::vector<std::string> holders = catalog::holdersOf(place);
   catalog::Cursor rows(
       *engine_,
       store::LocationScan{.equalTo = holders, .startingWith = {place + '/'}, .withDropped = true});
   while (const auto row = rows.next()) {
-    const catalog::EntityTree tree(
-        engine_->read({.ids = {row->entity}, .detail = store::Detail::summary}).entities);
+    const catalog::EntityTree tree = catalog::readWithAncestors(*engine_, row->entity);
     const store::EntityRow* table = tree.find(row->entity);
     if (table != nullptr &&
         !visit({tree.refOf(*table), std::ranges::count(holders, row->location) > 0})) {

@@ -6,6 +6,7 @@
 #include "catalog/rules/content.hpp"
 #include "catalog/rules/create.hpp"
 #include "model/json/json.hpp"
+#include "model/table/table_metadata.hpp"
 #include "warehouse/location.hpp"
 
 namespace idemcat::catalog {
@@ -20,7 +21,7 @@ Effect createOrFindTarget(const Context& context, const Commit& commit) {
       failOnTakenName(*holder, "choose another name");
     }
     Effect effect = makeEntity(context, Kind::table, false);
-    effect.target->setTable(model::Table::blank(Uuid::random()), Node::Origin::committed);
+    effect.target->setTable(model::Table::blank(context.newUuid()), Node::Origin::committed);
     return effect;
   }
   Node& existing = context.requireTarget();
@@ -40,10 +41,10 @@ Effect perform(const Context& context, const Commit& commit) {
   Node& node = *effect.target;
   std::vector<Difference>& differences = effect.changed.back().differences;
   const auto commitTo = [&](auto& tableOrView) {
-    const std::string oldLocation = existed ? tableOrView.info().location : "";
+    const std::string oldLocation = existed ? tableOrView.contents().location : "";
     std::ranges::move(tableOrView.commit(commit, workspace.properties(node), workspace.now()),
                       std::back_inserter(differences));
-    if (const std::string location = tableOrView.info().location; location != oldLocation) {
+    if (const std::string& location = tableOrView.contents().location; location != oldLocation) {
       warehouse::requireUsable(location, fmt::format("the {}'s location", node.row.kind));
     }
   };

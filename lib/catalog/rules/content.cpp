@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "catalog/write/warehouse_of.hpp"
+#include "catalog/write/placement.hpp"
 #include "model/properties.hpp"
 #include "model/table/difference.hpp"
 #include "model/view/view_properties.hpp"

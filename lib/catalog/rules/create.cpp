@@ -47,7 +47,7 @@ Node& provideParent(const Context& context, bool parents, Effect& effect) {
 /// Takes the reserved keys out of `properties`.
 model::Table tableFor(const Context& context, const Create& create, Properties& properties) {
   const auto make = [&](const TableLayout& layout) {
-    return model::Table::create(layout, properties, Uuid::random(),
+    return model::Table::create(layout, properties, context.newUuid(),
                                 {.unusual = create.allowUnusual});
   };
   return create.columnsOf.empty() ? make(create.layout) : make(layoutWithBorrowed(context, create));
@@ -173,7 +173,7 @@ Effect perform(const Context& context, const Create& create) {
     node.setTable(table ? std::move(*table) : tableFor(context, create, asked));
     admitTable(workspace.table(node), differences);
   } else if (create.kind == Kind::view) {
-    node.setView(model::View::create(create.view, Uuid::random(), workspace.now()));
+    node.setView(model::View::create(create.view, context.newUuid(), workspace.now()));
     admitView(workspace.view(node), differences);
   }
   for (const auto& [key, value] : asked) {

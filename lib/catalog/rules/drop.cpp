@@ -70,10 +70,19 @@ Effect perform(const Context& context, const Drop& drop) {
     }
     return std::vector<Node*>();
   };
+  const std::vector<Node*> nodes = subtree(root, childrenOf);
+  if (drop.purgeFiles) {
+    workspace.complete(nodes, store::Detail::window);
+  }
   Effect effect{.target = &root};
-  for (Node* node : subtree(root, childrenOf)) {
+  for (Node* node : nodes) {
     workspace.drop(*node, context.id);
     effect.changed.push_back({node, {disappeared(*node)}});
+    if (drop.purgeFiles && hasDefinition(node->row)) {
+      node->askForFiles();
+      effect.changed.back().differences.push_back(
+          {.subject = "request to purge files", .name = displayName(node->path()), .to = ""});
+    }
   }
   return effect;
 }

@@ -2,7 +2,7 @@
 #include "catalog/names.hpp"
 #include "catalog/rules/content.hpp"
 #include "catalog/rules/create.hpp"
-#include "catalog/write/warehouse_of.hpp"
+#include "catalog/write/placement.hpp"
 #include "warehouse/location.hpp"
 
 namespace idemcat::catalog {
@@ -24,7 +24,8 @@ Effect perform(const Context& context, const Register& request) {
     admitView(context.workspace.view(node), effect.changed.back().differences);
     return effect;
   }
-  node.adoptTable(model::Table::adopt(request, context.workspace.properties(node), Uuid::random()));
+  node.adoptTable(
+      model::Table::adopt(request, context.workspace.properties(node), context.newUuid()));
   admitTable(context.workspace.table(node), effect.changed.back().differences);
   return effect;
 }

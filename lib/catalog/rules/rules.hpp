@@ -2,6 +2,7 @@
 
 // What each request does to the tree. The rules know nothing of keys, versions or the store.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,8 @@ struct Context {
   const store::Path& path;
   /// What a drop marks its rows with.
   store::RequestId id;
+  /// Gives the UUID of the table or view that it makes.
+  std::function<Uuid()> newUuid = Uuid::random;
 
   [[nodiscard]] bool hasTarget() const { return workspace.find(path) != nullptr; }
   /// The effect of a request that says `ifExists`, and has no target.

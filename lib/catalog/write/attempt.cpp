@@ -6,7 +6,6 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "catalog/names.hpp"
-#include "catalog/write/location_claims.hpp"
 #include "catalog/write/recorded_steps.hpp"
 #include "catalog/write/replay_warner.hpp"
 
@@ -30,28 +29,31 @@ void blameExpiry(Error& error, const Key& key) {
 
 }  // namespace
 
-Attempt::Attempt(Engine& engine, store::Txn& txn, const Batch& batch)
+Attempt::Attempt(Engine& engine, store::Txn& txn, const Batch& batch, MetadataFiles& files)
     : batch_(batch),
+      files_(files),
       workspace_(engine, txn, batch.reads),
       keyFinder_(workspace_),
-      journal_(workspace_) {}
+      journal_(workspace_),
+      claims_(workspace_) {}
 
-WriteReport Attempt::run() {
-  LocationClaims claims(workspace_);
+void Attempt::prepare() {
   try {
     answerAll();
-    claims.examine();
+    claims_.examine();
   } catch (Error& error) {
-    blameLastEdit(error, claims.refused());
+    blameLastEdit(error, claims_.refused());
     // The verdict may rest on a later read, which saw the work of this very request's duplicate.
     if (isVerdict(error) && !batch_.reads.keys.empty()) {
       workspace_.requireClaimsUnchanged(batch_.reads.keys);
     }
     throw;
   }
-  Committer committer(workspace_, journal_, batch_.options.dryRun);
-  encode(committer);
+  committer_.emplace(workspace_, journal_, files_, batch_.options.dryRun);
+  encode();
+}
 
+WriteReport Attempt::commit() {
   EntityId confirmed = store::kRoot;
   for (const Answer& answer : answers_) {
     // Nothing is read once the commit is made.
@@ -62,15 +64,15 @@ WriteReport Attempt::run() {
       confirmed = answer.carrier->row.id;
     }
   }
-  committer.commit(batch_.options.actor, confirmed, &claims);
-  return {isPlanReplayed_, results(committer)};
+  committer_->commit(batch_.options.actor, confirmed, &claims_);
+  return {isPlanReplayed_, results()};
 }
 
-void Attempt::encode(Committer& committer) {
+void Attempt::encode() {
   try {
-    committer.encode();
+    committer_->encode();
   } catch (Error& error) {
-    Node& node = *committer.inHand();
+    Node& node = *committer_->inHand();
     if (error.code() == ErrorCode::windowFull) {
       blameKey(error, node, workspace_.window(node).entries.size());
     } else if (error.code() == ErrorCode::damaged && !node.newKeys().empty()) {
@@ -288,7 +290,8 @@ bool Attempt::isBaselined(std::size_t index) const {
 Attempt::Answer Attempt::execute(std::size_t index) {
   const Step& step = plan().steps[index];
   const store::Path& path = plan().paths[index];
-  const Context context{workspace_, step.request, path, journal_.nextProvisionalId()};
+  const Context context{workspace_, step.request, path, journal_.nextProvisionalId(),
+                        [&] { return files_.uuidFor(index); }};
   const auto carryOut = [&](const auto& operation) {
     journal_.beforeStep(step.request, path);
     return perform(context, operation);
@@ -373,7 +376,7 @@ WindowEntry Attempt::newKey(const Key& key, Duration ttl) {
   return {key, expiry};
 }
 
-std::vector<WriteResult> Attempt::results(const Committer& committer) {
+std::vector<WriteResult> Attempt::results() {
   std::unordered_map<const Node*, std::shared_ptr<const Entity>> entities;
   std::unordered_set<const Node*> warnedAbout;
   std::vector<WriteResult> finished;
@@ -386,7 +389,7 @@ std::vector<WriteResult> Attempt::results(const Committer& committer) {
     result.request = plan().requests[index];
     result.step = step.id;
     if (!answer.isPast) {
-      result.write = committer.write();
+      result.write = committer_->write();
       result.reason = reasonOf(step);
     }
     if (answer.target != nullptr) {
@@ -397,7 +400,7 @@ std::vector<WriteResult> Attempt::results(const Committer& committer) {
       result.entity = entity;
       std::ranges::move(answer.target->takeWarnings(), std::back_inserter(result.warnings));
     }
-    if (const std::string* warning = committer.warningAbout(answer.carrier);
+    if (const std::string* warning = committer_->warningAbout(answer.carrier);
         warning != nullptr && warnedAbout.insert(answer.carrier).second) {
       result.warnings.push_back(*warning);
     }

@@ -9,6 +9,7 @@
 #include "catalog/keys/key_finder.hpp"
 #include "catalog/write/batch.hpp"
 #include "catalog/write/committer.hpp"
+#include "catalog/write/location_claims.hpp"
 
 namespace idemcat::catalog {
 
@@ -17,13 +18,15 @@ class Attempt {
  public:
   /// Reads the batch's keys and targets from one snapshot. Read apart, a duplicate drop could miss
   /// its key and then find a new table under the old name.
-  Attempt(Engine& engine, store::Txn& txn, const Batch& batch);
+  Attempt(Engine& engine, store::Txn& txn, const Batch& batch, MetadataFiles& files);
 
   [[nodiscard]] Timestamp now() const { return workspace_.now(); }
   /// When the first of the keys that this attempt records or replays will expire.
   [[nodiscard]] Timestamp earliestExpiry() const { return earliestExpiry_; }
 
-  WriteReport run();
+  /// Works out what to commit, and gives each changed table its file, but writes nothing.
+  void prepare();
+  WriteReport commit();
 
  private:
   /// A step's result, but for what is known only after the commit.
@@ -44,7 +47,7 @@ class Attempt {
   bool replayPlan();
   void recordPlan();
   void requireKeysCanFit();
-  void encode(Committer& committer);
+  void encode();
   // An entity is judged once all the steps have run, so these find the step to name in the error.
   /// The one whose key is the first that `carrier` has no slot for.
   void blameKey(Error& error, const Node& carrier, std::size_t slotsTaken) const;
@@ -57,15 +60,19 @@ class Attempt {
   Answer execute(std::size_t index);
   [[nodiscard]] bool isBaselined(std::size_t index) const;
   WindowEntry newKey(const Key& key, Duration ttl);
-  std::vector<WriteResult> results(const Committer& committer);
+  std::vector<WriteResult> results();
 
   const Batch& batch_;
+  MetadataFiles& files_;
   std::vector<Step> derivedSteps_;
   std::optional<CheckedSteps> derived_;
   bool isPlanReplayed_ = false;
   Workspace workspace_;
   KeyFinder keyFinder_;
   PendingJournal journal_;
+  LocationClaims claims_;
+  /// Made once the steps have run.
+  std::optional<Committer> committer_;
   std::vector<Answer> answers_;
   /// The step of this batch that first used each key.
   std::unordered_map<Key, std::size_t> stepByKey_;

@@ -12,6 +12,8 @@
 #include "catalog/kinds.hpp"
 #include "catalog/locations.hpp"
 #include "catalog/names.hpp"
+#include "catalog/reclaim/file_request.hpp"
+#include "catalog/reclaim/old_metadata.hpp"
 #include "catalog/write/location_claims.hpp"
 #include "model/properties.hpp"
 
@@ -48,8 +50,10 @@ bool leavesItsName(const Node& node) {
 
 }  // namespace
 
-Committer::Committer(Workspace& workspace, const PendingJournal& journal, bool dryRun)
-    : workspace_(workspace), journal_(journal), dryRun_(dryRun), metadataFiles_(workspace, dryRun) {
+Committer::Committer(Workspace& workspace, const PendingJournal& journal, MetadataFiles& files,
+                     bool dryRun)
+    : workspace_(workspace), journal_(journal), files_(files), dryRun_(dryRun) {
+  files_.beginAttempt();
   for (Node& node : workspace_.nodes()) {
     if (node.isChanged()) {
       drafts_.push_back({&node});
@@ -58,14 +62,16 @@ Committer::Committer(Workspace& workspace, const PendingJournal& journal, bool d
 }
 
 void Committer::encode() {
-  // Keys first: a full window must fail before any file is written.
   for (Draft& draft : drafts_) {
     inHand_ = draft.node;
     encodeKeys(draft);
+    encodeFileRequest(draft);
   }
-  for (Draft& draft : drafts_) {
+  for (const Draft& draft : drafts_) {
     inHand_ = draft.node;
-    encodeContent(draft);
+    if (hasDefinition(draft.node->row)) {
+      files_.publish(workspace_, *draft.node, dryRun_);
+    }
   }
 }
 
@@ -109,28 +115,32 @@ void Committer::encodeKeys(Draft& draft) {
   draft.internalProperties = node.encodeWindow();
 }
 
-void Committer::encodeContent(Draft& draft) {
+void Committer::encodeFileRequest(Draft& draft) {
+  const Node& node = *draft.node;
+  if (const std::optional<Version> version = node.filesAskedForAt()) {
+    draft.internalProperties = withFilesAskedFor(
+        draft.internalProperties.value_or(*node.row.internalProperties), *version, node.ref());
+  }
+}
+
+std::optional<std::string> Committer::encodeContent(Draft& draft) {
   Node& node = *draft.node;
   if (!node.hasNewContent()) {
-    return;
-  }
-  const auto encodeDefinition = [&](const auto& tableOrView) {
-    metadataFiles_.publish(node);
-    model::StoredTable stored = tableOrView.store();
-    node.row.definition = std::move(stored.definition);
-    draft.extension = std::move(stored.extension);
-    draft.segments = std::move(stored.segments);
-    if (auto locations = locationsOf(tableOrView.info());
-        !node.asRead || locations != node.asRead->locations) {
-      draft.locations = std::move(locations);
-    }
-  };
-  if (node.kind() == Kind::table) {
-    encodeDefinition(workspace_.table(node));
-  } else if (node.kind() == Kind::view) {
-    encodeDefinition(workspace_.view(node));
+    return std::nullopt;
   }
   node.row.properties = model::encodeProperties(workspace_.properties(node));
+  if (!hasDefinition(node.row)) {
+    return std::nullopt;
+  }
+  if (std::vector<std::string> locations = locationsOf(workspace_.whereabouts(node));
+      !node.asRead || locations != locationsOf(*node.asRead->whereabouts)) {
+    draft.locations = std::move(locations);
+  }
+  model::StoredTable stored =
+      node.kind() == Kind::view ? workspace_.view(node).store() : workspace_.table(node).store();
+  node.row.definition = std::move(stored.definition);
+  draft.segments = std::move(stored.segments);
+  return std::move(stored.extension);
 }
 
 void Committer::commit(const std::string& actor, EntityId confirmed, LocationClaims* claims) {
@@ -138,6 +148,8 @@ void Committer::commit(const std::string& actor, EntityId confirmed, LocationCla
     return;
   }
   store::Txn& txn = workspace_.txn();
+  files_.write();
+  OldMetadata oldMetadata(workspace_);
   if (!drafts_.empty()) {
     assignIds();
     holdParents();
@@ -155,11 +167,12 @@ void Committer::commit(const std::string& actor, EntityId confirmed, LocationCla
     txn.commit();
   } catch (const Error& error) {
     if (error.code() == ErrorCode::outcomeUnknown) {
-      metadataFiles_.keep();
+      files_.keep();
     }
     throw;
   }
-  metadataFiles_.keep();
+  files_.keep();
+  oldMetadata.remove();
 }
 
 std::optional<WriteNumber> Committer::write() const {
@@ -223,9 +236,10 @@ void Committer::writeEntities() {
   });
   for (Draft& draft : drafts_) {
     const Node& node = *draft.node;
+    std::optional<std::string> extension = encodeContent(draft);
     store::EntityRow row = summaryOf(node.row);
     row.internalProperties = std::move(draft.internalProperties);
-    row.extension = std::move(draft.extension);
+    row.extension = std::move(extension);
     if (node.asRead) {
       txn.queue(store::UpdateEntity{std::move(row), node.asRead->version, node.asRead->droppedBy});
     } else {

@@ -15,9 +15,9 @@ class LocationClaims;
 /// guards that say what the attempt read.
 class Committer {
  public:
-  Committer(Workspace& workspace, const PendingJournal& journal, bool dryRun);
+  Committer(Workspace& workspace, const PendingJournal& journal, MetadataFiles& files, bool dryRun);
 
-  /// Records the new keys, drops the expired ones, and writes the metadata files.
+  /// Records the new keys, drops the expired ones, and seals the tables and views.
   /// Throws `windowFull`, `damaged` for a key bound for an unreadable window, and `invalid`.
   void encode();
   /// The entity that encode() was at when it threw.
@@ -25,27 +25,29 @@ class Committer {
   /// What callers should know about the window of `node`, once it is encoded.
   [[nodiscard]] const std::string* warningAbout(const Node* node) const;
 
-  /// Does nothing in a dry run. With nothing to write, it makes sure that what was read is durable,
-  /// by way of the entity `confirmed`: a store makes its commits durable in order.
+  /// Has the metadata files written first. Does nothing in a dry run. With nothing to write, it
+  /// makes sure that what was read is durable, by way of the entity `confirmed`: a store makes its
+  /// commits durable in order.
   void commit(const std::string& actor, EntityId confirmed = store::kRoot,
               LocationClaims* claims = nullptr);
   /// Nothing until it has committed a request.
   [[nodiscard]] std::optional<WriteNumber> write() const;
 
  private:
-  /// A changed entity, and the new values of those large columns that change.
+  /// A changed entity, and what changes of it besides its row's small columns.
   struct Draft {
     Node* node = nullptr;
     std::optional<std::string> internalProperties{};
-    std::optional<std::string> extension{};
-    /// All that go with a new extension.
-    std::vector<model::Segment> segments{};
     /// Empty if they stay as they are.
     std::vector<std::string> locations{};
+    /// All that go with a new extension.
+    std::vector<model::Segment> segments{};
   };
 
   void encodeKeys(Draft& draft);
-  void encodeContent(Draft& draft);
+  void encodeFileRequest(Draft& draft);
+  /// Gives the new extension, if there is one.
+  std::optional<std::string> encodeContent(Draft& draft);
   void assignIds();
   void holdParents();
   void writeEntities();
@@ -55,8 +57,8 @@ class Committer {
 
   Workspace& workspace_;
   const PendingJournal& journal_;
+  MetadataFiles& files_;
   bool dryRun_;
-  MetadataFiles metadataFiles_;
   std::vector<Draft> drafts_;
   Node* inHand_ = nullptr;
   std::vector<store::RequestId> requestIds_;

@@ -1,9 +1,7 @@
 #include "catalog/write/location_claims.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
-#include <system_error>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -11,7 +9,9 @@
 #include "catalog/kinds.hpp"
 #include "catalog/locations.hpp"
 #include "catalog/read/entity_tree.hpp"
+#include "catalog/write/placement.hpp"
 #include "model/properties.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat::catalog {
 namespace {
@@ -33,15 +33,8 @@ Node& namedByRequest(Node& table) {
 
 /// A comparable location and, if symbolic links make that another, the place that it leads to.
 std::vector<std::string> withLinkTarget(const std::string& location) {
-  std::vector<std::string> places{location};
-  if (location.starts_with('/') && location.find('\0') == std::string::npos) {
-    std::error_code error;
-    std::string target = std::filesystem::weakly_canonical(location, error);
-    if (!error && target != location) {
-      places.push_back(std::move(target));
-    }
-  }
-  return places;
+  std::string target = warehouse::withoutLinks(location);
+  return target != location ? std::vector{location, std::move(target)} : std::vector{location};
 }
 
 }  // namespace
@@ -75,16 +68,19 @@ void LocationClaims::add(Node& table) {
     }
     return;
   }
-  const std::vector<std::string> locations = table.kind() == Kind::view
-                                                 ? locationsOf(workspace_.view(table).info())
-                                                 : locationsOf(workspace_.table(table).info());
+  Whereabouts whereabouts = workspace_.whereabouts(table);
+  if (whereabouts.location.empty()) {
+    whereabouts.location = locationFromSchema(workspace_, table).value_or("");
+  }
+  const std::vector<std::string> locations = locationsOf(whereabouts);
   if (table.origin() == Node::Origin::registered || isRestored(table)) {
     addIdentity(table, locations, false);
     return;
   }
   if (table.origin() == Node::Origin::committed) {
     addIdentity(table, locations, true);
-  } else if (locations.size() > 1 && (!table.asRead || locations != table.asRead->locations)) {
+  } else if (locations.size() > 1 &&
+             (!table.asRead || locations != locationsOf(*table.asRead->whereabouts))) {
     addIdentity(table, {locations.back()}, true);
   }
   addPaths(table);
@@ -107,14 +103,12 @@ void LocationClaims::addIdentity(Node& table, const std::vector<std::string>& lo
 
 // Tables may share a root for their data, so these need only stay out of the others' locations.
 void LocationClaims::addPaths(Node& table) {
-  const Properties& properties = workspace_.properties(table);
-  for (const char* key : {"write.data.path", "write.metadata.path"}) {
-    const auto path = properties.find(key);
-    if (path != properties.end() &&
-        (!table.asRead || model::decodeProperties(table.row.properties)[key] != path->second)) {
-      for (const std::string& place : withLinkTarget(comparableLocation(path->second))) {
+  for (const auto& [key, path] : workspace_.properties(table)) {
+    if (warehouse::isPathProperty(key) &&
+        (!table.asRead || model::decodeProperties(table.row.properties)[key] != path)) {
+      for (const std::string& place : withLinkTarget(warehouse::comparableLocation(path))) {
         claims_.push_back(
-            {&table, fmt::format("{}={}", key, abbreviate(path->second, 200)), holdersOf(place)});
+            {&table, fmt::format("{}={}", key, abbreviate(path, 200)), holdersOf(place)});
       }
     }
   }
@@ -153,8 +147,7 @@ void LocationClaims::verify(std::span<const Claim> claims, bool written) {
 }
 
 void LocationClaims::object(const Claim& claim, EntityId holder) {
-  const EntityTree tree(
-      workspace_.txn().read({.ids = {holder}, .detail = store::Detail::summary}).entities);
+  const EntityTree tree = readWithAncestors(workspace_.txn(), holder);
   const store::EntityRow* row = tree.find(holder);
   const std::string overlap = fmt::format(
       "{} would share files with {}, by way of {}, and cleaning up either deletes those of the "

@@ -10,7 +10,8 @@ namespace idemcat::catalog {
 
 /// Keeps one live table out of another's files, since cleaning up either would delete the other's.
 /// A view counts as a table here.
-/// A UUID or location that idemcat made up is new, so most writes claim nothing and pay nothing.
+/// A UUID that idemcat made up, and its folder in the warehouse, are new, so most writes claim
+/// nothing and pay nothing.
 class LocationClaims {
  public:
   explicit LocationClaims(Workspace& workspace) : workspace_(workspace) {}

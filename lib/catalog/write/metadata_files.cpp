@@ -1,52 +1,146 @@
 #include "catalog/write/metadata_files.hpp"
 
-#include "catalog/write/warehouse_of.hpp"
+#include <algorithm>
+#include <utility>
+
+#include "warehouse/files.hpp"
+#include "warehouse/location.hpp"
+#include "warehouse/metadata_file.hpp"
 
 namespace idemcat::catalog {
-namespace {
-
-std::string nextFileOf(const model::Table& table, const Properties& /*properties*/,
-                       const warehouse::Warehouse& warehouse) {
-  return warehouse.newMetadataLocation(table.uuid(), table.nextMetadataNumber());
-}
-
-std::string nextFileOf(const model::View& view, const Properties& properties,
-                       const warehouse::Warehouse& warehouse) {
-  const int number = view.nextMetadataNumber();
-  const auto chosen = properties.find("write.metadata.path");
-  return (chosen != properties.end() ? warehouse.newMetadataLocationIn(chosen->second, number)
-                                     : std::nullopt)
-      .value_or(warehouse.newMetadataLocation(view.uuid(), number));
-}
-
-}  // namespace
 
 MetadataFiles::~MetadataFiles() {
-  for (const auto& [warehouse, file] : written_) {
-    warehouse.remove(file);
+  std::vector<File*> unused;
+  for (File& file : files_) {
+    if (file.state == State::mayExist || file.state == State::written) {
+      unused.push_back(&file);
+    }
   }
+  for (const std::vector<File*>& group : byStorage(unused)) {
+    try {
+      // With no patience: the storage may be what failed, and the caller has waited for it once.
+      const auto storage = warehouse::filesAt(group.front()->location, *group.front()->catalog, {});
+      std::vector<std::string> locations(group.size());
+      std::ranges::transform(group, locations.begin(), &File::location);
+      storage->remove(locations);
+      for (const File* file : group) {
+        if (!file->newFolder.empty()) {
+          storage->removeEmptyFolders(file->newFolder);
+        }
+      }
+    } catch (const Error&) {
+      // A file that nothing points to does no harm.
+    }
+  }
+}
+
+Uuid MetadataFiles::uuidFor(std::size_t step) {
+  const auto known = uuids_.find(step);
+  return known != uuids_.end() ? known->second : uuids_[step] = Uuid::random();
+}
+
+MetadataFiles::File* MetadataFiles::earlierFileOf(const Whereabouts& table,
+                                                  const std::string& folder) {
+  const auto newest = newest_.find(table.uuid);
+  File* file = newest != newest_.end() ? newest->second : nullptr;
+  const bool fits = file != nullptr && file->predecessor == table.metadataFile &&
+                    file->location.starts_with(warehouse::below(folder, ""));
+  return fits ? file : nullptr;
+}
+
+std::shared_ptr<const Properties> MetadataFiles::shared(const Properties& catalog) {
+  return !files_.empty() && *files_.back().catalog == catalog
+             ? files_.back().catalog
+             : std::make_shared<const Properties>(catalog);
 }
 
 template <typename TableOrView>
-void MetadataFiles::publish(Node& node, TableOrView& table) {
-  Properties& properties = workspace_.properties(node);
-  const std::optional<warehouse::Warehouse> warehouse = warehouseOf(workspace_, node);
-  const std::string location = warehouse ? warehouse->tableLocation(table.uuid()) : "";
-  const bool writes = warehouse && !dryRun_;
-  std::string file = writes      ? nextFileOf(table, properties, *warehouse)
-                     : warehouse ? table.info().metadataLocation
-                                 : "";
-  withLabelOf(node, [&] { table.seal(properties, workspace_.now(), location, file); });
-  if (writes) {
-    warehouse->write(file, table.metadata(properties));
-    written_.emplace_back(*warehouse, std::move(file));
+void MetadataFiles::publish(Workspace& workspace, Node& node, TableOrView& table, bool dryRun) {
+  Properties& properties = workspace.properties(node);
+  const auto seal = [&](Timestamp time, const std::string& location, const std::string& file) {
+    withLabelOf(node, [&] { table.seal(properties, time, location, file); });
+  };
+  const std::optional<warehouse::Warehouse> warehouse = warehouseOf(workspace, node);
+  if (!warehouse) {
+    seal(workspace.now(), "", "");
+    return;
+  }
+  const Whereabouts before = workspace.whereabouts(node);
+  const Folders folders = foldersOf(workspace, node, *warehouse);
+  if (dryRun) {
+    seal(workspace.now(), folders.location, before.metadataFile);
+    return;
+  }
+
+  const Properties& catalog = catalogPropertiesOf(workspace, node);
+  File* earlier = earlierFileOf(before, folders.metadata);
+  const Timestamp time = earlier != nullptr ? earlier->sealedAt : workspace.now();
+  std::string location = warehouse::newMetadataFileIn(folders.metadata, table.nextMetadataNumber());
+  seal(time, folders.location, location);
+  std::string contents = table.metadata(properties);
+  if (earlier != nullptr && earlier->contents == contents && *earlier->catalog == catalog) {
+    table.moveTo(earlier->location);
+    ofAttempt_.push_back(earlier);
+    return;
+  }
+  const bool isAllNew =
+      !node.asRead && node.origin() == Node::Origin::idemcat && before.location.empty();
+  File& file =
+      files_.emplace_back(File{shared(catalog), std::move(location), std::move(contents),
+                               before.metadataFile, time, isAllNew ? folders.location : ""});
+  ofAttempt_.push_back(newest_[before.uuid] = &file);
+}
+
+void MetadataFiles::publish(Workspace& workspace, Node& node, bool dryRun) {
+  if (node.isEdited()) {
+    node.kind() == Kind::view ? publish(workspace, node, workspace.view(node), dryRun)
+                              : publish(workspace, node, workspace.table(node), dryRun);
   }
 }
 
-void MetadataFiles::publish(Node& node) {
-  if (node.isEdited()) {
-    node.kind() == Kind::view ? publish(node, workspace_.view(node))
-                              : publish(node, workspace_.table(node));
+std::vector<std::vector<MetadataFiles::File*>> MetadataFiles::byStorage(
+    const std::vector<File*>& files) {
+  std::vector<std::vector<File*>> groups;
+  for (File* file : files) {
+    const auto group = std::ranges::find_if(groups, [&](const std::vector<File*>& others) {
+      const File& other = *others.front();
+      return *other.catalog == *file->catalog &&
+             warehouse::isOnS3(other.location) == warehouse::isOnS3(file->location);
+    });
+    (group != groups.end() ? *group : groups.emplace_back()).push_back(file);
+  }
+  return groups;
+}
+
+bool MetadataFiles::hasUnwritten() const {
+  return std::ranges::count(ofAttempt_, State::planned, &File::state) > 0;
+}
+
+void MetadataFiles::write() {
+  std::vector<File*> planned = ofAttempt_;
+  std::erase_if(planned, [](const File* file) { return file->state != State::planned; });
+  for (const std::vector<File*>& group : byStorage(planned)) {
+    const auto storage =
+        warehouse::filesAt(group.front()->location, *group.front()->catalog, patience_);
+    std::vector<warehouse::NewFile> files;
+    files.reserve(group.size());
+    for (File* file : group) {
+      files.push_back(
+          {file->location, file->contents,
+           warehouse::folderOf(file->location) == warehouse::folderOf(file->predecessor)});
+      // The one file that a storage has just failed on is not worth another wait.
+      file->state = group.size() > 1 ? State::mayExist : State::planned;
+    }
+    storage->create(files);
+    for (File* file : group) {
+      file->state = State::written;
+    }
+  }
+}
+
+void MetadataFiles::keep() {
+  for (File* file : ofAttempt_) {
+    file->state = State::kept;
   }
 }
 

@@ -37,7 +37,7 @@ Kind Node::kind() const {
 }
 
 Entity Node::entity(bool withMetadata) const {
-  if ((!table_ && !view_) || !hasNewContent()) {
+  if (!hasNewContent()) {
     return entityOf(row, ref(), withMetadata ? std::optional(SnapshotScope::all) : std::nullopt);
   }
   Entity entity = bareEntity(row, ref());

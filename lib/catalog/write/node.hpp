@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "catalog/locations.hpp"
 #include "catalog/names.hpp"
 #include "idemcat/error.hpp"
 #include "idemcat/reports.hpp"
@@ -27,7 +28,7 @@ class Node {
     std::optional<Timestamp> deletedAt;
     std::optional<store::RequestId> droppedBy;
     /// Known once its table or view is decoded.
-    std::vector<std::string> locations{};
+    std::optional<Whereabouts> whereabouts{};
   };
 
   /// Who gave its table or view a UUID and a location in this attempt.
@@ -68,6 +69,10 @@ class Node {
   /// Those, and what the gate has had to say of its table, each with its name.
   std::vector<std::string> takeWarnings();
 
+  /// Notes that the drop which takes its next version asks for its files.
+  void askForFiles() { filesAskedForAt_ = Version{toInt(row.version) + 1}; }
+  [[nodiscard]] std::optional<Version> filesAskedForAt() const { return filesAskedForAt_; }
+
   void addKey(const WindowEntry& key) { newKeys_.push_back(key); }
   [[nodiscard]] const std::vector<WindowEntry>& newKeys() const { return newKeys_; }
   void replaceWindow(std::vector<WindowEntry> entries);
@@ -90,6 +95,7 @@ class Node {
   std::optional<DecodedWindow> window_;
   bool hasReplacedWindow_ = false;
   std::vector<WindowEntry> newKeys_;
+  std::optional<Version> filesAskedForAt_;
 
   /// The live children known so far. Null marks a name known to be free.
   std::map<std::string, Node*> children_;

@@ -13,6 +13,7 @@
 #include "catalog/read/not_found.hpp"
 #include "catalog/read/row_to_entity.hpp"
 #include "model/properties.hpp"
+#include "model/table/table_metadata.hpp"
 
 namespace idemcat::catalog {
 namespace {
@@ -44,7 +45,8 @@ std::vector<Node*> nodesIn(Iterator first, Iterator last) {
 
 }  // namespace
 
-Workspace::Workspace(Engine& engine, store::Txn& txn, const store::ReadSet& first) : txn_(txn) {
+Workspace::Workspace(Engine& engine, store::Txn& txn, const store::ReadSet& first)
+    : txn_(txn), options_(engine.options()) {
   store::Snapshot snapshot = txn_.read(first);
   now_ = engine.timeOf(snapshot);
   adopt(std::move(snapshot.entities));
@@ -208,7 +210,7 @@ model::Table& Workspace::table(Node& node) {
     complete(node);
     node.table_ = decodePartOf(node, [&] { return model::Table::load(storedIn(node.row)); });
     if (node.asRead) {
-      node.asRead->locations = locationsOf(node.table_->info());
+      node.asRead->whereabouts = Whereabouts::of(node.table_->contents());
     }
   }
   return *node.table_;
@@ -219,15 +221,22 @@ model::View& Workspace::view(Node& node) {
     complete(node);
     node.view_ = decodePartOf(node, [&] { return model::View::load(storedIn(node.row)); });
     if (node.asRead) {
-      node.asRead->locations = locationsOf(node.view_->info());
+      node.asRead->whereabouts = Whereabouts::of(node.view_->contents());
     }
   }
   return *node.view_;
 }
 
+Whereabouts Workspace::whereabouts(Node& node) {
+  return node.kind() == Kind::view ? Whereabouts::of(view(node).contents())
+                                   : Whereabouts::of(table(node).contents());
+}
+
 DecodedWindow& Workspace::window(Node& node) {
   if (!node.window_) {
-    complete(node);
+    if (!node.row.internalProperties) {
+      complete(std::vector{&node}, store::Detail::window);
+    }
     node.window_ = readWindow(*node.row.internalProperties);
   }
   return *node.window_;
@@ -239,12 +248,12 @@ void Workspace::complete(Node& node) {
   }
 }
 
-void Workspace::complete(std::vector<Node*> nodes) {
+void Workspace::complete(std::vector<Node*> nodes, store::Detail detail) {
   std::erase_if(nodes, [](const Node* node) { return node->row.extension.has_value(); });
   if (nodes.empty()) {
     return;
   }
-  store::ReadSet set;
+  store::ReadSet set{.detail = detail};
   for (const Node* node : nodes) {
     set.ids.push_back(node->row.id);
   }

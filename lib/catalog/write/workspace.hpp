@@ -19,6 +19,7 @@ class Workspace {
 
   [[nodiscard]] Timestamp now() const { return now_; }
   store::Txn& txn() { return txn_; }
+  [[nodiscard]] const CatalogOptions& options() const { return options_; }
   /// Parents come before the children that were created under them.
   std::deque<Node>& nodes() { return nodes_; }
 
@@ -57,10 +58,12 @@ class Workspace {
   Properties& properties(Node& node);
   model::Table& table(Node& node);
   model::View& view(Node& node);
+  /// Of a table or a view.
+  Whereabouts whereabouts(Node& node);
   DecodedWindow& window(Node& node);
   /// Reads the large columns, if they have not been.
   void complete(Node& node);
-  void complete(std::vector<Node*> nodes);
+  void complete(std::vector<Node*> nodes, store::Detail detail = store::Detail::whole);
 
   // These keep the tree in order. Versions are the PendingJournal's.
   Node& create(Node& parent, Kind kind, const std::string& name);
@@ -76,6 +79,7 @@ class Workspace {
   static void unlink(Node& node);
 
   store::Txn& txn_;
+  const CatalogOptions& options_;
   Timestamp now_;
   Node root_;
   std::deque<Node> nodes_;

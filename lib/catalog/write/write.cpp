@@ -17,16 +17,23 @@ WriteReport attemptUntilSettled(Engine& engine, const Batch& batch, store::Deadl
   const Mode mode = batch.options.dryRun     ? Mode::read
                     : batch.locksFromStart() ? Mode::locking
                                              : Mode::optimistic;
-  WriteReport report;
+  MetadataFiles files(engine.options().timeout);
+  // Only once, and before any commit: a write that kept giving up its lock could starve.
+  bool mayLetGo = mode == Mode::locking;
+  std::optional<WriteReport> report;
   // Past this moment a commit in doubt has left no live key to be known by.
   Timestamp doubtExpiry = Timestamp::max();
   const auto attemptOnce = [&](store::Txn& txn) {
-    Attempt attempt(engine, txn, batch);
+    Attempt attempt(engine, txn, batch, files);
     if (attempt.now() >= doubtExpiry) {
       fail(ErrorCode::storage, "its key expired");
     }
+    attempt.prepare();
+    if (std::exchange(mayLetGo, false) && files.hasUnwritten()) {
+      return;
+    }
     try {
-      report = attempt.run();
+      report = attempt.commit();
     } catch (const Error& error) {
       if (error.code() == ErrorCode::outcomeUnknown) {
         doubtExpiry = std::min(doubtExpiry, attempt.earliestExpiry());
@@ -34,9 +41,13 @@ WriteReport attemptUntilSettled(Engine& engine, const Batch& batch, store::Deadl
       throw;
     }
   };
-  engine.transact(mode, deadline, batch.isKeyed() ? OnDoubt::runAgain : OnDoubt::giveUp,
-                  attemptOnce);
-  return report;
+  const OnDoubt onDoubt = batch.isKeyed() ? OnDoubt::runAgain : OnDoubt::giveUp;
+  engine.transact(mode, deadline, onDoubt, attemptOnce);
+  if (!report) {  // It let go of the store, so that nobody waits for its files.
+    files.write();
+    engine.transact(mode, engine.deadline(), onDoubt, attemptOnce);
+  }
+  return std::move(*report);
 }
 
 /// Makes the store, with its default metalake, unless another process has. Says whether it did.
@@ -49,7 +60,11 @@ bool makeStore(Engine& engine, const std::string& actor, store::Deadline deadlin
   const Step step{.request = {Create{.kind = Kind::metalake, .name = Name({metalake})}}};
   const WriteOptions options{.actor = actor};
   try {
-    Attempt(engine, *txn, Batch(Batch::Form::command, {&step, 1}, options, metalake)).run();
+    const Batch batch(Batch::Form::command, {&step, 1}, options, metalake);
+    MetadataFiles noFiles({});
+    Attempt attempt(engine, *txn, batch, noFiles);
+    attempt.prepare();
+    attempt.commit();
   } catch (const Error& error) {
     if (error.code() == ErrorCode::outcomeUnknown) {  // Of the store, not of the caller's request.
       fail(ErrorCode::storage, "cannot make the store: {}; try again", error.message());
@@ -62,7 +77,9 @@ bool makeStore(Engine& engine, const std::string& actor, store::Deadline deadlin
 /// What the batch would do to a new store.
 WriteReport rehearse(const Engine& engine, const Batch& batch) {
   Engine scratch(store::openScratchStore(),
-                 {.metalake = batch.metalake, .clock = engine.options().clock});
+                 {.metalake = batch.metalake,
+                  .clock = engine.options().clock,
+                  .confineToWarehouse = engine.options().confineToWarehouse});
   makeStore(scratch, batch.options.actor, scratch.deadline());
   WriteOptions dryRun = batch.options;
   dryRun.dryRun = true;

@@ -36,7 +36,7 @@ struct CatalogOptions {
   std::string metalake{kDefaultMetalake};
   /// Lets a write that succeeds make the store if it is missing.
   bool create = false;
-  /// The longest wait for locks and connections, per transaction.
+  /// The longest wait for locks and connections, per transaction, and for each answer of S3.
   Duration timeout = std::chrono::seconds{30};
   RetryPolicy retry{};
   /// Replaces the store's clock: this machine's for SQLite, the server's for PostgreSQL.
@@ -45,6 +45,8 @@ struct CatalogOptions {
   std::function<void(const std::string&)> onStoreCreated{};
   /// Likewise told where a write has brought a store to the current format.
   std::function<void(const std::string&)> onStoreUpgraded{};
+  /// Writes no file outside a catalog's warehouse, wherever a table or a schema says that it is.
+  bool confineToWarehouse = false;
 };
 
 struct WriteOptions {
@@ -127,6 +129,8 @@ struct PurgeOptions {
   std::optional<Duration> droppedAge{};
   std::optional<Duration> historyAge{};
   bool dryRun = false;
+  /// Also deletes the files of those tables and views that it removes whose Drop asked for it.
+  bool files = false;
 };
 
 struct CheckOptions {
@@ -134,6 +138,10 @@ struct CheckOptions {
   bool dryRun = false;
   std::string actor{};
   std::string reason{};
+  /// Also compares the metadata file of each live table and view with the store.
+  bool files = false;
+  /// With `files`, told of each metadata file that no table or view names. That is no fault.
+  std::function<void(const UnusedFile&)> onUnusedFile{};
 };
 
 /// A table or view that may have files at a location.
@@ -186,6 +194,9 @@ class Catalog {
   /// Carries out all the steps or none; later steps see earlier ones. `options.key` covers the
   /// whole list as one request. There is a result for each step.
   std::vector<WriteResult> apply(std::span<const Step> steps, const WriteOptions& options = {});
+
+  /// As Register::fromFile(), but it reaches S3 as the catalog of `name` says.
+  [[nodiscard]] Register registrationOf(const Name& name, std::string_view metadataFile) const;
 
   /// Like apply() of `log.steps`, with a warning for each step that is out of order. Throws
   /// `keyReused` for an edited step, and `invalid` for a pending statement that changes rows.

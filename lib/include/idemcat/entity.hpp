@@ -40,7 +40,7 @@ std::optional<Kind> kindFromString(std::string_view text);
 std::vector<std::string_view> kindNames();
 
 inline constexpr std::string_view kCommentProperty = "comment";
-/// On a catalog: the directory that holds its tables' metadata files.
+/// On a catalog: the directory or S3 prefix that holds its tables' files.
 inline constexpr std::string_view kWarehouseProperty = "warehouse";
 
 struct TableInfo {

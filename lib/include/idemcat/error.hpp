@@ -14,7 +14,7 @@ namespace idemcat {
 
 /// Why a call failed. Only `outcomeUnknown` leaves open whether anything changed.
 enum class ErrorCode {
-  storage,          ///< The store is missing, or cannot be opened or written.
+  storage,          ///< The store is missing, or it or a warehouse cannot be used.
   invalid,          ///< Bad input.
   notFound,         ///< No such entity, key or window.
   alreadyExists,    ///< The name is taken.

@@ -100,6 +100,21 @@ struct PurgeReport {
   std::size_t sparedEntities = 0;
   /// Old enough, but they back live keys.
   std::size_t sparedJournalRecords = 0;
+  std::size_t deletedFiles = 0;
+  std::uint64_t deletedBytes = 0;
+};
+
+/// A file or a folder that was asked for, and not deleted.
+struct SparedFiles {
+  std::string location;
+  std::string because;
+};
+
+/// What became of the files of one table or view.
+struct ReclaimedFiles {
+  std::size_t deleted = 0;
+  std::uint64_t bytes = 0;
+  std::vector<SparedFiles> spared{};
 };
 
 /// An entity that a purge removed or left alone.
@@ -107,13 +122,16 @@ struct PurgeEvent {
   EntityRef entity;
   /// Why it was left alone; empty if it was removed.
   std::string sparedBecause{};
-  /// Of a removed table or view. Its files stay where they are.
+  /// Of a removed table or view.
   std::string location{};
+  /// Nothing if its files stay because its drop, or the purge, did not ask for them.
+  std::optional<ReclaimedFiles> files{};
 };
 
 struct Fault {
   /// A stable word: `integrity`, `orphan`, `bad_row`, `bad_table`, `shared_location`,
-  /// `bad_window`, `unsorted_window`, `version_gap`, `missing_claim` or `stray_claim`.
+  /// `bad_window`, `unsorted_window`, `version_gap`, `missing_claim`, `stray_claim`, `missing_file`
+  /// or `changed_file`.
   std::string kind;
   std::optional<EntityRef> entity{};
   std::string message;
@@ -123,6 +141,11 @@ struct Fault {
   std::vector<Difference> repair{};
 };
 
+struct UnusedFile {
+  std::string location;
+  std::uint64_t bytes = 0;
+};
+
 struct CheckReport {
   std::size_t entities = 0;
   std::size_t faults = 0;
@@ -130,6 +153,10 @@ struct CheckReport {
   std::size_t repaired = 0;
   /// Risks that are not faults.
   std::vector<std::string> warnings{};
+  /// The metadata files that it looked for, and the others that it found.
+  std::size_t files = 0;
+  std::size_t unusedFiles = 0;
+  std::uint64_t unusedBytes = 0;
 };
 
 struct CopyReport {

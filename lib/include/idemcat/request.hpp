@@ -198,6 +198,9 @@ struct Drop {
   Name name;
   bool cascade = false;
   bool ifExists = false;
+  /// Deletes nothing, but lets a purge with PurgeOptions::files delete the files of each table and
+  /// view that this drops. An Undrop takes that back.
+  bool purgeFiles = false;
 };
 
 /// Restores what one drop took: the newest drop of this name, or that of the entity `id`.
@@ -211,14 +214,15 @@ struct Undrop {
 /// Adopts an existing Iceberg table or view.
 struct Register {
   Name name;
-  /// Where `metadata` came from, as an absolute path or a file:// URL.
+  /// Where `metadata` came from, as an absolute path, a file:// URL or an s3:// URL.
   std::string metadataFile;
   /// The file's JSON.
   std::string metadata;
   bool parents = false;
   bool isView = false;
 
-  /// Reads the metadata file at a path or file:// URL. Throws `invalid`.
+  /// Reads the metadata file at a path or a URL, reaching S3 as the environment says. Throws
+  /// `invalid`, or `storage` if S3 fails.
   static Register fromFile(Name name, std::string_view metadataFile);
 };
 

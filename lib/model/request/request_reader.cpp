@@ -178,7 +178,8 @@ Operation readRename(const JsonObject& fields, Name name, Notes* /*notes*/) {
 }
 
 Operation readDrop(const JsonObject& fields, Name name, Notes* /*notes*/) {
-  return Drop{std::move(name), fields.optionalFlag("cascade"), fields.optionalFlag("if_exists")};
+  return Drop{std::move(name), fields.optionalFlag("cascade"), fields.optionalFlag("if_exists"),
+              fields.optionalFlag("purge_files")};
 }
 
 Operation readUndrop(const JsonObject& fields, Name name, Notes* /*notes*/) {
@@ -250,7 +251,7 @@ const OperationForm& formOf(const JsonObject& fields) {
        {"changes", "allow_incompatible", "allow_required", "allow_unusual", "if_exists", "any_case",
         "fit_format"}},
       {"rename", readRename, {"new_name", "if_exists"}},
-      {"drop", readDrop, {"cascade", "if_exists"}},
+      {"drop", readDrop, {"cascade", "if_exists", "purge_files"}},
       {"undrop", readUndrop, {"entity_id", "as"}},
       {"rollback", readRollback, {"to"}},
       {"register", readRegister, {"metadata_file", "metadata", "parents", "view"}},

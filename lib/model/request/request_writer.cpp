@@ -162,6 +162,7 @@ void writeFields(ObjectText& out, const Rename& rename) {
 void writeFields(ObjectText& out, const Drop& drop) {
   out.flag("cascade", drop.cascade);
   out.flag("if_exists", drop.ifExists);
+  out.flag("purge_files", drop.purgeFiles);
 }
 
 void writeFields(ObjectText& out, const Undrop& undrop) {

@@ -1,9 +1,7 @@
 #include "rest/auth/file_rights.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
-#include <system_error>
 #include <vector>
 
 #include <fmt/core.h>
@@ -12,6 +10,7 @@
 #include "catalog/locations.hpp"
 #include "rest/errors.hpp"
 #include "rest/warehouses.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat::rest {
 namespace {
@@ -25,14 +24,14 @@ std::set<std::string> locationsAmong(const ChosenPlaces& chosen) {
   std::set<std::string> locations;
   for (const ChosenPlace& place : chosen.places) {
     if (place.use == ChosenPlace::Use::location) {
-      locations.insert(catalog::comparableLocation(place.location));
+      locations.insert(warehouse::comparableLocation(place.location));
     }
   }
   return locations;
 }
 
 bool isWithinAny(const ChosenPlace& place, const std::set<std::string>& locations) {
-  return std::ranges::any_of(catalog::holdersOf(catalog::comparableLocation(place.location)),
+  return std::ranges::any_of(catalog::holdersOf(warehouse::comparableLocation(place.location)),
                              [&](const std::string& above) { return locations.contains(above); });
 }
 
@@ -42,7 +41,6 @@ FileRights::FileRights(const Catalog& store, const Caller& caller, const Entity&
     : store_(store),
       caller_(caller),
       metalake_(catalog.metalake),
-      root_(catalog::comparableLocation(warehouseOf(catalog))),
       warehouse_(warehouseOf(catalog)) {}
 
 void FileRights::require(const Name& target, const ChosenPlaces& chosen) const {
@@ -97,15 +95,9 @@ void FileRights::requireNoOtherSchema(const Name& target, const ChosenPlace& pla
 /// The store knows a location as it was written, and a symbolic link, at the warehouse or in it,
 /// gives one folder several spellings.
 std::set<std::string> FileRights::spellingsOf(const ChosenPlace& place) const {
-  namespace fs = std::filesystem;
-  const std::string written = catalog::comparableLocation(place.location);
-  std::error_code error;
-  const fs::path real = written.starts_with('/') ? fs::weakly_canonical(written, error) : "";
-  if (real.empty()) {
-    return {written};
-  }
-  const fs::path below = real.lexically_relative(fs::weakly_canonical(root_, error));
-  return {written, real, below.empty() ? real : (root_ / below).lexically_normal()};
+  const std::string written = warehouse::comparableLocation(place.location);
+  return {written, warehouse::withoutLinks(written),
+          warehouse::comparableLocation(warehouse_.resolve(written).value_or(written))};
 }
 
 }  // namespace idemcat::rest

@@ -28,7 +28,6 @@ class FileRights {
   const Catalog& store_;
   const Caller& caller_;
   std::string metalake_;
-  std::string root_;
   warehouse::Warehouse warehouse_;
 };
 

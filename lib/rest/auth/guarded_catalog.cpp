@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "rest/auth/file_rights.hpp"
 #include "rest/errors.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat::rest {
 namespace {
@@ -56,8 +57,9 @@ Reach reachOfRequest(const Request& request) {
 
 }  // namespace
 
-GuardedCatalog::GuardedCatalog(Catalog& store, const Warehouses& warehouses, const Caller& caller)
-    : store_(store), warehouses_(warehouses), caller_(caller) {}
+GuardedCatalog::GuardedCatalog(Catalog& store, const Warehouses& warehouses,
+                               CredentialVendor& vendor, const Caller& caller)
+    : store_(store), warehouses_(warehouses), vendor_(vendor), caller_(caller) {}
 
 Entity GuardedCatalog::show(const Name& name, const ShowOptions& options) const {
   caller_.require(Right::pass, name);
@@ -133,6 +135,30 @@ void GuardedCatalog::requireRightsFor(const Request& request) const {
 void GuardedCatalog::requireRightToRegister(const Name& name, std::string_view file) const {
   caller_.require(Right::write, name);
   requireRightToPlaces(name, [&] { return placeOfMetadataFile(std::string(file)); });
+}
+
+Register GuardedCatalog::registrationOf(const Name& name, std::string_view file) const {
+  return store_.registrationOf(name, file);
+}
+
+Properties GuardedCatalog::storageSettingsOf(const Name& name) const {
+  const Name catalog({name.parts().front()});
+  caller_.require(Right::pass, catalog);
+  Properties settings = store_.show(catalog, {.checkWindow = false}).properties;
+  std::erase_if(settings,
+                [](const auto& property) { return !warehouse::s3::isSetting(property.first); });
+  return settings;
+}
+
+std::optional<warehouse::s3::Lease> GuardedCatalog::lendCredentials(
+    const Entity& table, const Properties& catalog) const {
+  caller_.require(Right::read, table.name);
+  const std::string& location = table.table.value().location;
+  // A replay may describe a table whose location has since gone to another.
+  if (table.droppedAt || !warehouse::isOnS3(location)) {
+    return std::nullopt;
+  }
+  return vendor_.lease(catalog, {location, caller_.has(Right::write, table.name), caller_.name});
 }
 
 Entity GuardedCatalog::openCatalog(const Name& catalog) const {

@@ -8,6 +8,7 @@
 
 #include "idemcat/catalog.hpp"
 #include "rest/auth/caller.hpp"
+#include "rest/auth/credential_vendor.hpp"
 #include "rest/chosen_places.hpp"
 #include "rest/warehouses.hpp"
 
@@ -17,8 +18,9 @@ namespace idemcat::rest {
 /// rights by. Each call is Catalog's, but throws a 403 for a name that the caller has no right to.
 class GuardedCatalog {
  public:
-  /// All three must outlive it.
-  GuardedCatalog(Catalog& store, const Warehouses& warehouses, const Caller& caller);
+  /// All four must outlive it.
+  GuardedCatalog(Catalog& store, const Warehouses& warehouses, CredentialVendor& vendor,
+                 const Caller& caller);
 
   /// A catalog or schema that may only be passed comes without its properties, but for a warehouse.
   [[nodiscard]] Entity show(const Name& name, const ShowOptions& options = {}) const;
@@ -36,6 +38,15 @@ class GuardedCatalog {
   void requireRightsFor(const Request& request) const;
   /// Likewise before `file` is read in order to register it as `name`.
   void requireRightToRegister(const Name& name, std::string_view file) const;
+  /// Reads the file, so the check above must come first.
+  [[nodiscard]] Register registrationOf(const Name& name, std::string_view file) const;
+
+  /// What the catalog of `name` says of how to reach S3, and none of its other properties.
+  [[nodiscard]] Properties storageSettingsOf(const Name& name) const;
+  /// For the location of a live table alone, and to write there only if the caller may write to the
+  /// table. Nothing unless it is on S3, and the storageSettingsOf() it name a role.
+  [[nodiscard]] std::optional<warehouse::s3::Lease> lendCredentials(
+      const Entity& table, const Properties& catalog) const;
 
   // A reader too may cause these writes, which change nothing that anyone has defined.
 
@@ -55,6 +66,7 @@ class GuardedCatalog {
 
   Catalog& store_;
   const Warehouses& warehouses_;
+  CredentialVendor& vendor_;
   const Caller& caller_;
 };
 

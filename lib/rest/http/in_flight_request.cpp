@@ -170,9 +170,7 @@ void InFlightRequest::requireRoom(std::size_t bodyBytes) const {
 // The turn lasts from when the body leaves its buffer until the answer is in one.
 bool InFlightRequest::run(AwaitingBody& whole) {
   readWhole_ = true;
-  const auto readingTurn = onlyReads(method_) ? std::unique_lock(capacity_.reading)
-                                              : std::unique_lock<ConcurrencyLimit>();
-  const std::lock_guard workingTurn(capacity_.working);
+  const std::lock_guard turn(onlyReads(method_) ? capacity_.reading : capacity_.writing);
   whole.request.body = whole.body.take();
   return answer(handlers_.respond(whole.request));
 }

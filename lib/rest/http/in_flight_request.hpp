@@ -19,9 +19,9 @@ namespace idemcat::rest {
 /// What the requests of one server compete for.
 struct Capacity {
   explicit Capacity(const Limits& limits)
-      : working(limits.working), reading(limits.reading), waiting(limits.waitingBytes) {}
+      : writing(limits.writing), reading(limits.reading), waiting(limits.waitingBytes) {}
 
-  ConcurrencyLimit working;
+  ConcurrencyLimit writing;
   ConcurrencyLimit reading;
   MemoryBudget waiting;
 };

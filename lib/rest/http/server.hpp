@@ -20,12 +20,13 @@ struct Limits {
   /// The request line and the headers. It has room for the longest name, percent-encoded.
   std::size_t headBytes = std::size_t{128} << 10U;
   unsigned connections = 256;
-  /// More requests than this wait their turn, which bounds memory and connections to the store.
-  unsigned working = 32;
+  /// More writes than this wait their turn, which bounds memory and connections to the store.
+  unsigned writing = 32;
   /// How long a connection may be silent, and how long a stop waits for clients.
   std::chrono::seconds idle{60};
-  /// How many of those at work may be reads. Each holds several times the size of its table, and
-  /// reads, unlike writes to one table, do not queue in the catalog.
+  /// Likewise for reads, which so go on while every write waits for a warehouse. Each holds several
+  /// times the size of its table, and reads, unlike writes to one table, do not queue in the
+  /// catalog.
   unsigned reading = 4;
   /// The memory for bodies that are still arriving and answers that are still unread, in all.
   std::size_t waitingBytes = std::size_t{64} << 20U;

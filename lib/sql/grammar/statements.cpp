@@ -95,15 +95,20 @@ void readAlter(Context& context) {
 void readDropTables(Context& context) {
   Cursor& tokens = context.tokens;
   const bool ifExists = tokens.acceptWords("if exists");
+  std::vector<Name> names;
   do {
     if (NameParts parts = readNameParts(tokens); isSkippedRelation(context, parts)) {
       context.omit("other statement");
     } else {
-      context.request(Drop{.name = tableName(context, std::move(parts)), .ifExists = ifExists},
-                      Kind::table);
+      names.push_back(tableName(context, std::move(parts)));
     }
   } while (tokens.accept(','));
-  while (tokens.acceptAnyOf("cascade constraints restrict purge")) {
+  while (tokens.acceptAnyOf("cascade constraints restrict")) {
+  }
+  const bool purgeFiles = tokens.acceptWords("purge");
+  for (Name& name : names) {
+    context.request(Drop{.name = std::move(name), .ifExists = ifExists, .purgeFiles = purgeFiles},
+                    Kind::table);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "catalog/fixture.hpp"
 #include "catalog/locations.hpp"
+#include "warehouse/location.hpp"
 
 namespace idemcat::test {
 namespace {
@@ -120,7 +121,7 @@ TEST_CASE_METHOD(Journaled,
   catalog.write(setting("c", "warehouse", store.dir() / "warehouse"));
   for (const char* property : {"a", "b"}) {
     catalog.write(setting("c.s.t", property));
-    CHECK(indexed() == Texts{catalog::comparableLocation(show("c.s.t").table->location), uuid});
+    CHECK(indexed() == Texts{warehouse::comparableLocation(show("c.s.t").table->location), uuid});
   }
   catalog.write(dropping("c.s.t"));
   CHECK(indexed().size() == 2);
@@ -135,9 +136,9 @@ TEST_CASE_METHOD(Journaled,
 TEST_CASE("one place has one spelling in the index of locations", "[sqlite]") {
   for (const char* local :
        {"/w/t", "file:/w/t/", "file:///w//x/../t/.", "file://localhost/w/t//"}) {
-    CHECK(catalog::comparableLocation(local) == "/w/t");
+    CHECK(warehouse::comparableLocation(local) == "/w/t");
   }
-  CHECK(catalog::comparableLocation("s3://bucket/a//../t/") == "s3://bucket/a//../t");
+  CHECK(warehouse::comparableLocation("s3://bucket/a//../t/") == "s3://bucket/a//../t");
 }
 
 TEST_CASE("a time may be a date or an age", "[sqlite]") {

@@ -110,9 +110,12 @@ TEST_CASE_METHOD(WithView, "a view's files go where it says, if that is inside t
 
   std::filesystem::create_directory(root + "2");
   std::filesystem::create_directory_symlink(root + "2", root + "/link");
+  CatalogOptions confined = options();
+  confined.confineToWarehouse = true;
+  Catalog server(store.location(), confined);
   for (const std::string& outside : {root + "2", root + "/../w2", root + "/link/v", root,
                                      std::string("s3://bucket/v"), std::string("relative")}) {
-    catalog.write(setting("c.s.v", "write.metadata.path", outside));
+    server.write(setting("c.s.v", "write.metadata.path", outside));
     CHECK_THAT(view().metadataLocation, Catch::StartsWith(view().location + "/metadata/"));
   }
   CHECK(std::filesystem::is_empty(root + "2"));

@@ -1,27 +1,10 @@
 #include <filesystem>
 
-#include "catalog/fixture.hpp"
+#include "catalog/housed.hpp"
 #include "support/staged_store.hpp"
 
 namespace idemcat::test {
 namespace {
-
-namespace fs = std::filesystem;
-
-struct Housed : Fixture {
-  Housed() { catalog.write(setting("c", "warehouse", root)); }
-
-  [[nodiscard]] std::size_t files() const {
-    std::error_code missing;
-    return std::count_if(fs::recursive_directory_iterator(root, missing), {},
-                         [](const fs::directory_entry& entry) { return entry.is_regular_file(); });
-  }
-  [[nodiscard]] std::string metadataPath(std::string_view name) const {
-    return show(name).table->metadataLocation.substr(std::string_view("file://").size());
-  }
-
-  std::string root = store.dir() / "lake";
-};
 
 TEST_CASE_METHOD(Housed, "each commit writes one metadata file, and a replay or dry run none") {
   CHECK(show("c.s.t").table->location.empty());
@@ -60,10 +43,19 @@ TEST_CASE_METHOD(Housed, "no metadata file is written through a symbolic link") 
   CHECK(versionOf("c.s.t") == 1);
 }
 
-TEST_CASE_METHOD(Housed, "a warehouse is a local directory, stored absolute") {
+TEST_CASE_METHOD(Housed, "a warehouse is a directory or an S3 prefix, stored absolute") {
   catalog.write(setting("c", "warehouse", "a/../lake/"));
   CHECK(show("c").properties.at("warehouse") == fs::current_path() / "lake");
-  CHECK_FAILS(catalog.write(setting("c", "warehouse", "s3://b/p")), invalid, "object storage");
+  catalog.write(setting("c", "warehouse", "s3://b/p/"));
+  CHECK(show("c").properties.at("warehouse") == "s3://b/p");
+  for (const auto& bad : {std::pair("gs://b/p", "only object storage supported is S3"),
+                          {"s3://", "names no bucket"},
+                          {"s3://user@host/p", "names no bucket"},
+                          {"s3://b/p/../q", "empty, . or .."},
+                          {"s3://b//p", "empty, . or .."},
+                          {"s3://b/p*", "access policy"}}) {
+    CHECK_FAILS(catalog.write(setting("c", "warehouse", bad.first)), invalid, bad.second);
+  }
 }
 
 TEST_CASE_METHOD(Housed, "register adopts a file as it is") {
@@ -88,11 +80,11 @@ TEST_CASE_METHOD(Housed, "a table's location is one that engines can use") {
         "format-version":1, "last-column-id":0, "schema":{"fields":[]}, "location":")" +
                                 location + "\"}"}};
   };
-  CHECK_FAILS(catalog.write(registering("s3://b/t")), invalid, "s3:// URL, and object storage");
+  CHECK_FAILS(catalog.write(registering("gs://b/t")), invalid, "gs:// URL");
   CHECK_FAILS(catalog.write(registering("/a#b")), invalid, "engines misread");
   CHECK_FAILS(catalog.write(setting("c", "warehouse", "/a?b")), invalid, "engines misread");
   const Commit moving{Name::parse("c.s.t"), "[]",
-                      R"([{"action":"set-location","location":"s3://b/t"}])"};
+                      R"([{"action":"set-location","location":"gs://b/t"}])"};
   CHECK_FAILS(catalog.write({moving}), invalid, "object storage");
   CHECK(catalog.write(registering("/elsewhere")).warnings.empty());
 }

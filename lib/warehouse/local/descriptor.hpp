@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace idemcat::warehouse {
@@ -24,6 +25,11 @@ class Descriptor {
   ~Descriptor() { close(number_); }
 
   [[nodiscard]] int number() const { return number_; }
+  [[nodiscard]] struct stat status() const {
+    struct stat status {};
+    requireSuccess(fstat(number_, &status) == 0);
+    return status;
+  }
   void sync() const { requireSuccess(fsync(number_) == 0); }
 
  private:
