@@ -69,6 +69,8 @@ add_suite(faults BOTH_STORES)
 set_tests_properties(faults PROPERTIES COST 1)
 target_link_options(test_faults PRIVATE LINKER:--wrap=fsync)
 
+add_subdirectory(upgrade)
+
 # The part of scripts/bench that calls the library.
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(bench_library EXCLUDE_FROM_ALL ${sources})
