@@ -1,17 +1,14 @@
-// A store that the first release wrote must open whole in every later one.
+// A store that any release wrote must open whole in every later one.
 
 #include <sstream>
 
+#include <fmt/core.h>
+
 #include "app/shop.hpp"
-#include "support/format_one.hpp"
+#include "support/stored_formats.hpp"
 
 namespace idemcat::test {
 namespace {
-
-class FormatOne : public Tool {
- public:
-  FormatOne() { loadFormatOne(store()); }
-};
 
 /// `actual` without the fields that `pinned` lacks, since a release may add some.
 Json narrowedTo(const Json& pinned, Json actual) {
@@ -29,6 +26,42 @@ Json narrowedTo(const Json& pinned, Json actual) {
   return actual;
 }
 
+template <int kFormat>
+class Stored : public Tool {
+ public:
+  Stored() { loadFormat(store(), kFormat); }
+
+  /// Gives the number of questions that it asked.
+  [[nodiscard]] int checkAnswers() const {
+    std::istringstream answers(fixture("answers.jsonl"));
+    int asked = 0;
+    for (std::string line; std::getline(answers, line); ++asked) {
+      const Json pinned = Json::parse(line);
+      const Words question = pinned.at("question");
+      CAPTURE(question);
+      CHECK(narrowedTo(pinned.at("answer"), json(question)) == pinned.at("answer"));
+    }
+    return asked;
+  }
+
+  void checkReplays() const {
+    const std::string before = ok({"copy", "before.db"});
+    const Finished finished = test::run(script(fixture("requests.sh")));
+    CAPTURE(finished.out, finished.err);
+    CHECK(finished.status == 0);
+    CHECK_THAT(finished.out, Catch::EndsWith("0 applied, 2 replayed, 0 unchanged\n"));
+    CHECK(ok({"copy", "after.db"}) == before);
+  }
+
+ private:
+  static std::string fixture(std::string_view file) {
+    return readFile(sourcePath(fmt::format("test/data/format-{}/{}", kFormat, file)));
+  }
+};
+
+using FormatOne = Stored<1>;
+using FormatTwo = Stored<2>;
+
 }  // namespace
 
 TEST_CASE_METHOD(FormatOne, "a format 1 store gives the answers that it gave when it was made") {
@@ -36,15 +69,7 @@ TEST_CASE_METHOD(FormatOne, "a format 1 store gives the answers that it gave whe
   if (upgraded) {
     CHECK_THAT(run({"purge"}).err, Catch::Contains("upgraded "));
   }
-  std::istringstream answers(readFile(sourcePath("test/data/format-1/answers.jsonl")));
-  int asked = 0;
-  for (std::string line; std::getline(answers, line); ++asked) {
-    const Json pinned = Json::parse(line);
-    const Words question = pinned.at("question");
-    CAPTURE(question);
-    CHECK(narrowedTo(pinned.at("answer"), json(question)) == pinned.at("answer"));
-  }
-  CHECK(asked == 9);
+  CHECK(checkAnswers() == 9);
   CHECK(formatOf(store()) == (upgraded ? 2 : 1));
 }
 
@@ -52,13 +77,7 @@ TEST_CASE_METHOD(FormatOne, "every request in a format 1 store replays") {
   if (GENERATE(false, true)) {
     ok({"purge"});
   }
-  const std::string before = ok({"copy", "before.db"});
-  const Finished finished =
-      test::run(script(readFile(sourcePath("test/data/format-1/requests.sh"))));
-  CAPTURE(finished.out, finished.err);
-  CHECK(finished.status == 0);
-  CHECK_THAT(finished.out, Catch::EndsWith("0 applied, 2 replayed, 0 unchanged\n"));
-  CHECK(ok({"copy", "after.db"}) == before);
+  checkReplays();
 }
 
 TEST_CASE_METHOD(FormatOne, "a format 1 store takes new writes, and reuses no id") {
@@ -68,6 +87,34 @@ TEST_CASE_METHOD(FormatOne, "a format 1 store takes new writes, and reuses no id
   CHECK(json({"create-catalog", "new"}).at("entity").at("id") == 14);
   CHECK(json({"undrop", "shop.old"}).at("side_effects").size() == 1);
   ok({"check"});
+}
+
+TEST_CASE_METHOD(FormatTwo, "a format 2 store gives its answers, and every request replays") {
+  CHECK(checkAnswers() == 11);
+  checkReplays();
+}
+
+TEST_CASE_METHOD(FormatTwo, "what a format 2 store recorded still governs new writes") {
+  CHECK(json({"undo", "--of-key-from", "3"}).size() == 1);
+  ok({"rollback", "shop.sales.visits", "--to", "19"});
+  CHECK(json({"snapshots", "shop.sales.visits"}).size() == 20);
+  const std::string taken = json({"show", "lake.raw.events"}).at("location");
+  const Json twin = {{"op", "create-table"},
+                     {"name", "shop.sales.twin"},
+                     {"columns", "id long"},
+                     {"location", taken}};
+  CHECK_THAT(run({"apply", "-"}, twin.dump()).err, Catch::Contains("lake.raw.events"));
+  for (const char* table : {"locations", "purge_marks", "segments"}) {
+    CHECK_FALSE(store().sql(fmt::format("SELECT entity_id FROM {}", table)).empty());
+  }
+  ok({"check"});
+}
+
+TEST_CASE("the schema files of the released formats have not changed", "[sqlite]") {
+  const Finished sums = run({.argv = {"sha256sum", "--check", "test/data/format-2/schema.sha256"},
+                             .directory = sourcePath("")});
+  CAPTURE(sums.out, sums.err);
+  CHECK(sums.status == 0);
 }
 
 }  // namespace idemcat::test

@@ -1,14 +1,14 @@
 #include <catch2/catch.hpp>
 
 #include "faults/every_point.hpp"
-#include "support/format_one.hpp"
+#include "support/stored_formats.hpp"
 
 namespace idemcat::test {
 namespace {
 
 TEST_CASE("an upgrade survives a fault at every point", "[power][sqlite]") {
   const TestStore store(Backend::sqlite);
-  loadFormatOne(store);
+  loadFormat(store, 1);
   const auto write = [](const std::string& location, const CatalogOptions& options) {
     Catalog(location, options)
         .write(Request::fromJson(R"({"op":"undrop","name":"shop.old"})"),

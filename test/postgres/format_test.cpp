@@ -6,8 +6,8 @@
 
 #include "postgres/shop.hpp"
 #include "support/errors.hpp"
-#include "support/format_one.hpp"
 #include "support/postgres_proxy.hpp"
+#include "support/stored_formats.hpp"
 
 namespace idemcat::test {
 namespace {
@@ -60,7 +60,7 @@ TEST_CASE("a writer replaces older functions, and leaves newer ones") {
 
 TEST_CASE("only the owner upgrades, and other roles keep their rights") {
   const TestStore store(Backend::postgres);
-  loadFormatOne(store);
+  loadFormat(store, 1);
   const std::string role = "writer" + Uuid::random().toString().substr(0, 8);
   store.sql(
       fmt::format("CREATE ROLE {0} LOGIN; GRANT USAGE ON SCHEMA idemcat TO {0};"
@@ -76,7 +76,7 @@ TEST_CASE("only the owner upgrades, and other roles keep their rights") {
 
 TEST_CASE("what release 1 sends on a connection that it has checked fails after an upgrade") {
   const TestStore store(Backend::postgres);
-  loadFormatOne(store);
+  loadFormat(store, 1);
   const std::string statement =
       GENERATE("SELECT (origin).* FROM idemcat.read('{}', '{}', '{}', '{}', '{}', 0)",
                "SELECT (origin).* FROM idemcat.scan_journal(0, 0, 0, 9, 9, 9)",
@@ -89,7 +89,7 @@ TEST_CASE("what release 1 sends on a connection that it has checked fails after 
 
 TEST_CASE("an upgrade whose commit is cut leaves no doubt about the write") {
   const TestStore store(Backend::postgres);
-  loadFormatOne(store);
+  loadFormat(store, 1);
   PostgresProxy proxy(store.location());
   const Cut cut = GENERATE(Cut::beforeCommit, Cut::duringCommit, Cut::afterCommit);
   CAPTURE(cut);

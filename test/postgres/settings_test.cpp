@@ -5,7 +5,7 @@
 #include "postgres/servers.hpp"
 #include "postgres/shop.hpp"
 #include "support/errors.hpp"
-#include "support/format_one.hpp"
+#include "support/stored_formats.hpp"
 
 namespace idemcat::test {
 namespace {
@@ -43,7 +43,7 @@ void publishEverything(const TestStore& store) {
 
 TEST_CASE("a role that may only select from the tables can run every read") {
   const TestStore shop(Backend::postgres);
-  GENERATE(false, true) ? loadFormatOne(shop) : stockShop(shop.location());
+  GENERATE(false, true) ? loadFormat(shop, 1) : stockShop(shop.location());
   const std::string role = "reader" + Uuid::random().toString().substr(0, 8);
   shop.sql(
       fmt::format("CREATE ROLE {0} LOGIN; GRANT USAGE ON SCHEMA idemcat TO {0};"
@@ -95,7 +95,7 @@ TEST_CASE("a catalog is made, written and purged under a publication of all tabl
 
 TEST_CASE("a catalog from before the publication migrates under it") {
   const TestStore store(Backend::postgres);
-  loadFormatOne(store);
+  loadFormat(store, 1);
   publishEverything(store);
   Catalog(store.location()).write(propertyChange(kOrders, "a"));
   CHECK(formatOf(store) == 2);

@@ -5,14 +5,14 @@
 
 #include "catalog/fixture.hpp"
 #include "store/migrations.hpp"
-#include "support/format_one.hpp"
 #include "support/staged_store.hpp"
+#include "support/stored_formats.hpp"
 
 namespace idemcat::test {
 namespace {
 
 struct OldStore {
-  OldStore() { loadFormatOne(store); }
+  OldStore() { loadFormat(store, 1); }
 
   CatalogOptions noting() {
     return {.onStoreUpgraded = [this](const std::string&) { ++upgrades; }};

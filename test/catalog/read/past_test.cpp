@@ -1,6 +1,6 @@
 #include "catalog/fixture.hpp"
 #include "store/store.hpp"
-#include "support/format_one.hpp"
+#include "support/stored_formats.hpp"
 
 namespace idemcat::test {
 namespace {
@@ -87,7 +87,7 @@ TEST_CASE_METHOD(Past, "a purge ends the past where it cut, and says so") {
 
 TEST_CASE("the past ends where release 1 recorded too little, and says so") {
   const TestStore store;
-  loadFormatOne(store);
+  loadFormat(store, 1);
   const Timestamp afterItsWrites = parseTimestamp("2027-01-01T00:00:00Z");
   Catalog catalog(store.location(), {.clock = [&] { return afterItsWrites + 1h; }});
   const Name orders = Name::parse("shop.sales.orders");

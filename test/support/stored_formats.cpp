@@ -1,7 +1,10 @@
-#include "support/format_one.hpp"
+#include "support/stored_formats.hpp"
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
+
+#include "store/migrations.hpp"
+#include "store/postgres/format.hpp"
 
 namespace idemcat::test {
 namespace {
@@ -10,10 +13,12 @@ bool isOnPostgres(const TestStore& store) {
   return store.location().starts_with("postgres");
 }
 
+/// Every value is quoted, so that it takes the type of its column.
 std::string insertsOf(SQLite::Database& source, const std::string& table) {
   SQLite::Statement columns(
       source,
-      "SELECT group_concat('quote(' || name || ')', ' || '','' || ') FROM pragma_table_info(?)");
+      "SELECT group_concat('quote(CAST(' || name || ' AS TEXT))', ' || '','' || ')"
+      " FROM pragma_table_info(?)");
   columns.bind(1, table);
   columns.executeStep();
   std::string inserts;
@@ -25,20 +30,34 @@ std::string insertsOf(SQLite::Database& source, const std::string& table) {
   return inserts;
 }
 
+std::string postgresSchemaOf(int format) {
+  std::string script = "CREATE SCHEMA idemcat;";
+  for (const std::string_view migration : store::postgresMigrations().first(format)) {
+    script += migration;
+  }
+  if (format > 1) {
+    for (const std::string_view functions : store::postgresFunctions()) {
+      script += functions;
+    }
+    script += fmt::format("UPDATE format SET functions = {};", store::postgres::kFunctionsRevision);
+  }
+  return script + fmt::format("UPDATE format SET version = {};", format);
+}
+
 }  // namespace
 
-void loadFormatOne(const TestStore& store) {
+void loadFormat(const TestStore& store, int format) {
   SQLite::Database file(isOnPostgres(store) ? ":memory:" : store.location(),
                         SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
-  file.exec(readFile(sourcePath("test/data/format-1/store.sql")));
+  file.exec(readFile(sourcePath(fmt::format("test/data/format-{}/store.sql", format))));
   if (!isOnPostgres(store)) {
     return;
   }
-  std::string script = "CREATE SCHEMA idemcat;" +
-                       readFile(sourcePath("schema/postgres/001-catalog.sql")) +
-                       "UPDATE format SET version = 1;";
-  for (const char* table : {"entities", "requests", "versions", "key_claims"}) {
-    script += insertsOf(file, table);
+  std::string script = postgresSchemaOf(format);
+  for (SQLite::Statement tables(
+           file, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'next_ids'");
+       tables.executeStep();) {
+    script += insertsOf(file, tables.getColumn(0).getString());
   }
   store.sql(script +
             fmt::format("SELECT setval('entity_ids', {}, false), setval('request_ids', {}, false)",
