@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(idemcat
-  VERSION 1.0.0
+  VERSION 2.0.0
   DESCRIPTION "A table catalog whose every write is safe to retry and safe to race"
   LANGUAGES CXX C)
 

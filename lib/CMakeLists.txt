@@ -55,7 +55,8 @@ endif()
 
 if(IDEMCAT_INSTALL)
   include(CMakePackageConfigHelpers)
-  write_basic_package_version_file(idemcat-config-version.cmake COMPATIBILITY SameMajorVersion)
+  # A program written against one release works with every later one.
+  write_basic_package_version_file(idemcat-config-version.cmake COMPATIBILITY AnyNewerVersion)
   configure_file(idemcat-config.cmake.in idemcat-config.cmake @ONLY)
 
   set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/idemcat)

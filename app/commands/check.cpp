@@ -72,14 +72,17 @@ void runCheck(const Arguments& arguments, Console& console) {
   }
   const std::size_t repaired = options.dryRun ? 0 : report.repaired;
   if (console.json()) {
-    faults.finish(JsonObject()
-                      .set("ok", report.faults == repaired)
-                      .set("dry_run", options.dryRun)
-                      .set("entities", report.entities)
-                      .set("repaired", repaired)
-                      .set("warnings", JsonValue::strings(report.warnings))
-                      .set("files", report.files)
-                      .set("unused_files", JsonValue::array(unused, unusedFileJson)));
+    JsonObject totals = JsonObject()
+                            .set("ok", report.faults == repaired)
+                            .set("dry_run", options.dryRun)
+                            .set("entities", report.entities)
+                            .set("repaired", repaired)
+                            .set("warnings", JsonValue::strings(report.warnings));
+    if (options.files) {
+      totals.set("files", report.files)
+          .set("unused_files", JsonValue::array(unused, unusedFileJson));
+    }
+    faults.finish(totals);
   } else {
     console.say(describeCheck(report, options, repaired), Style::bold);
   }

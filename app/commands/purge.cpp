@@ -59,17 +59,34 @@ std::string describePurge(const PurgeReport& report, const PurgeOptions& options
   return text;
 }
 
-JsonObject purgeEventJson(const PurgeEvent& event) {
-  const ReclaimedFiles files = event.files.value_or(ReclaimedFiles());
-  const auto describe = [](const SparedFiles& spared) {
-    return JsonObject().set("location", spared.location).set("reason", spared.because);
-  };
-  return refJson(event.entity)
-      .set("removed", event.sparedBecause.empty())
-      .set("reason", JsonValue::unlessEmpty(event.sparedBecause))
-      .set("location", JsonValue::unlessEmpty(event.location))
-      .set("deleted_files", files.deleted)
-      .set("spared_files", JsonValue::array(files.spared, describe));
+JsonObject purgeEventJson(const PurgeEvent& event, const PurgeOptions& options) {
+  JsonObject json = refJson(event.entity)
+                        .set("removed", event.sparedBecause.empty())
+                        .set("reason", JsonValue::unlessEmpty(event.sparedBecause))
+                        .set("location", JsonValue::unlessEmpty(event.location));
+  if (options.files) {
+    const ReclaimedFiles files = event.files.value_or(ReclaimedFiles());
+    const auto describe = [](const SparedFiles& spared) {
+      return JsonObject().set("location", spared.location).set("reason", spared.because);
+    };
+    json.set("deleted_files", files.deleted)
+        .set("spared_files", JsonValue::array(files.spared, describe));
+  }
+  return json;
+}
+
+JsonObject purgeTotalsJson(const PurgeReport& report, const PurgeOptions& options) {
+  JsonObject json = JsonObject()
+                        .set("dry_run", options.dryRun)
+                        .set("expired_keys", report.expiredKeys)
+                        .set("dropped_entities", report.droppedEntities)
+                        .set("journal_records", report.journalRecords)
+                        .set("spared_entities", report.sparedEntities)
+                        .set("spared_journal_records", report.sparedJournalRecords);
+  if (options.files) {
+    json.set("deleted_files", report.deletedFiles).set("deleted_bytes", report.deletedBytes);
+  }
+  return json;
 }
 
 void printPurgeEvent(Console& console, const PurgeEvent& event, const PurgeOptions& options) {
@@ -104,22 +121,11 @@ void runPurge(const Arguments& arguments, Console& console) {
   JsonStream events(console, "entities");
   const PurgeReport report =
       catalog.purge(nameFrom(arguments), options, [&](const PurgeEvent& event) {
-        console.json() ? events.add(purgeEventJson(event))
+        console.json() ? events.add(purgeEventJson(event, options))
                        : printPurgeEvent(console, event, options);
       });
-  if (!console.json()) {
-    console.say(describePurge(report, options), Style::bold);
-    return;
-  }
-  events.finish(JsonObject()
-                    .set("dry_run", options.dryRun)
-                    .set("expired_keys", report.expiredKeys)
-                    .set("dropped_entities", report.droppedEntities)
-                    .set("journal_records", report.journalRecords)
-                    .set("spared_entities", report.sparedEntities)
-                    .set("spared_journal_records", report.sparedJournalRecords)
-                    .set("deleted_files", report.deletedFiles)
-                    .set("deleted_bytes", report.deletedBytes));
+  console.json() ? events.finish(purgeTotalsJson(report, options))
+                 : console.say(describePurge(report, options), Style::bold);
 }
 
 }  // namespace

@@ -85,9 +85,28 @@ TEST_CASE("a key that release 1 recorded for a nested namespace still replays") 
   const Key key = Key::random();
   served.catalog.write({Create{.kind = Kind::schema, .name = Name::parse("main.sales.eu")}},
                        {.key = key});
+  served.store.sql("UPDATE requests SET write_id = NULL");
   served.ok(keyed({"POST", kNamespaces, R"({"namespace": ["sales", "eu"]})"}, key));
   checkAllRefused(served, {{keyed({"POST", kNamespaces, R"({"namespace": ["sales", "us"]})"}, key),
                             "422 UnprocessableEntityException"}});
+}
+
+TEST_CASE("a drop records purgeRequested, which release 1 left out of what a key stands for") {
+  Served served;
+  const Key key = Key::random();
+  const HttpCall purging = keyed({"DELETE", kOrders + "?purgeRequested=True"}, key);
+  checkAllRefused(served,
+                  {{{"DELETE", kOrders + "?purgeRequested=yes"}, "400 BadRequestException"}});
+  served.ok(keyed({"DELETE", kOrders}, key));
+  checkAllRefused(served, {{purging, "422 UnprocessableEntityException"}});
+  served.store.sql("UPDATE requests SET write_id = NULL");
+  served.ok(purging);
+
+  const std::string location = served.ok(post(kTables, newTable("t")))["metadata"]["location"];
+  served.ok({"DELETE", kTables + "/t?purgeRequested=true"});
+  CHECK(std::filesystem::exists(pathOf(location)));
+  CHECK(served.command({"purge", "--dropped=0s", "--files", "--yes"})["deleted_files"] == 1);
+  CHECK_FALSE(std::filesystem::exists(pathOf(location)));
 }
 
 TEST_CASE("a namespace reports a location, below which a client may put a table") {

@@ -106,8 +106,8 @@ TEST_CASE("the configuration advertises exactly the routes that exist") {
        {std::string("/v1/{prefix}/namespaces"), inNamespace, inNamespace + "/properties",
         inNamespace + "/register", inNamespace + "/tables", inNamespace + "/tables/{table}",
         inNamespace + "/tables/{table}/metrics", inNamespace + "/tables/{table}/plan",
-        inNamespace + "/tables/{table}/unregister", inNamespace + "/views",
-        inNamespace + "/views/{view}", inNamespace + "/register-view",
+        inNamespace + "/tables/{table}/unregister", inNamespace + "/tables/{table}/credentials",
+        inNamespace + "/views", inNamespace + "/views/{view}", inNamespace + "/register-view",
         std::string("/v1/{prefix}/views/rename"), std::string("/v1/{prefix}/tables/rename"),
         std::string("/v1/{prefix}/transactions/commit")}) {
     for (const std::string method : {"GET", "HEAD", "POST", "PUT", "DELETE"}) {
@@ -121,7 +121,7 @@ TEST_CASE("the configuration advertises exactly the routes that exist") {
       }
     }
   }
-  CHECK(found.size() == 25);
+  CHECK(found.size() == 26);
   CHECK_THAT(config["endpoints"].get<std::vector<std::string>>(), Catch::UnorderedEquals(found));
 }
 
