@@ -12,6 +12,7 @@
 #include "base/jitter.hpp"
 #include "base/text.hpp"
 #include "warehouse/s3/libcurl.hpp"
+#include <utility>
 
 namespace idemcat::warehouse::s3 {
 namespace {
@@ -79,6 +80,24 @@ class Handle {
   curl_slist* headers_ = nullptr;
 };
 
+/// Breaks off a transfer in which no byte has moved for a while. libcurl's own limit is on the
+/// average speed, and takes several seconds more to notice.
+struct Watchdog {
+  Duration limit;
+  curl_off_t moved = 0;
+  std::chrono::steady_clock::time_point lastMove = std::chrono::steady_clock::now();
+
+  static int look(void* watchdog, curl_off_t /*due*/, curl_off_t received, curl_off_t /*due*/,
+                  curl_off_t sent) {
+    auto& [limit, moved, lastMove] = *static_cast<Watchdog*>(watchdog);
+    const auto now = std::chrono::steady_clock::now();
+    if (std::exchange(moved, received + sent) != received + sent) {
+      lastMove = now;
+    }
+    return now - lastMove > limit ? 1 : 0;
+  }
+};
+
 struct Receiver {
   Reply reply;
   std::size_t limit;
@@ -94,7 +113,8 @@ struct Receiver {
   }
 };
 
-/// An error's body also repeats the request, token and all, so only two fields are taken from it.
+/// An error's body also repeats the request, token and all, so only its code and the first line
+/// of its message are taken.
 void explainRefusal(Reply& reply, CURL* curl) {
   pugi::xml_document document;
   document.load_buffer(reply.body.data(), reply.body.size());
@@ -103,8 +123,9 @@ void explainRefusal(Reply& reply, CURL* curl) {
   reply.code = error.child_value("Code");
   reply.trouble = fmt::format("it answered {}", reply.status);
   if (!reply.code.empty()) {
+    const std::string_view message = error.child_value("Message");
     reply.trouble += fmt::format(" {} ({})", abbreviate(reply.code),
-                                 abbreviate(error.child_value("Message"), 300));
+                                 abbreviate(message.substr(0, message.find('\n')), 300));
   }
   if (curl_header* region = nullptr;
       reply.status != 403 && reply.status < 404 &&
@@ -118,7 +139,7 @@ bool mayPass(CURLcode failure) {
   constexpr std::array kPassing{CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT,
                                 CURLE_OPERATION_TIMEDOUT,   CURLE_SSL_CONNECT_ERROR,
                                 CURLE_SEND_ERROR,           CURLE_RECV_ERROR,
-                                CURLE_GOT_NOTHING,          CURLE_PARTIAL_FILE};
+                                CURLE_GOT_NOTHING,          CURLE_PARTIAL_FILE, CURLE_ABORTED_BY_CALLBACK};
   return std::ranges::count(kPassing, failure) > 0;
 }
 
@@ -175,10 +196,9 @@ Reply Client::send(const Call& call) const {
     handle.addHeader("x-amz-security-token: " + credentials_.sessionToken);
   }
   // A connection that stalls is given up while there is still time for another.
-  const long stall = std::max<long>(patience_ / 4s, 1);
-  handle.set(CURLOPT_CONNECTTIMEOUT, stall);
-  handle.set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-  handle.set(CURLOPT_LOW_SPEED_TIME, stall);
+  const Duration stall = std::max<Duration>(patience_ / 4, 1s);
+  handle.set(CURLOPT_NOPROGRESS, 0L);
+  handle.set(CURLOPT_XFERINFOFUNCTION, &Watchdog::look);
   std::array<char, CURL_ERROR_SIZE> message{};
   handle.set(CURLOPT_ERRORBUFFER, message.data());
   handle.set(CURLOPT_WRITEFUNCTION, &Receiver::take);
@@ -186,10 +206,14 @@ Reply Client::send(const Call& call) const {
   for (int tries = 1;; ++tries) {
     Receiver receiver{{}, std::max(call.limit, kLeastLimit)};
     Reply& reply = receiver.reply;
+    Watchdog watchdog{stall};
     handle.set(CURLOPT_WRITEDATA, &receiver);
+    handle.set(CURLOPT_XFERINFODATA, &watchdog);
     handle.set(CURLOPT_TIMEOUT_MS, std::max<long>(timeLeft().count(), 1));
     const CURLcode failure = libcurl().curl_easy_perform(handle.get());
-    if (failure != CURLE_OK) {
+    if (failure == CURLE_ABORTED_BY_CALLBACK) {
+      reply.trouble = "no answer came (the connection stalled)";
+    } else if (failure != CURLE_OK) {
       reply.trouble = fmt::format(
           "no answer came ({})",
           message.front() != '\0' ? message.data() : libcurl().curl_easy_strerror(failure));
