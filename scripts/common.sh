@@ -76,3 +76,14 @@ maven_classpath() {
   locked "$2" fetch_jars "$@"
   cat "$2/classpath"
 }
+
+# install_from_conda_forge PACKAGE FOLDER: replaces the folder with the package alone.
+install_from_conda_forge() {
+  if ! command -v micromamba >/dev/null; then
+    say "micromamba was not found; put it on PATH, so that it can install $1 from conda-forge"
+    return 1
+  fi
+  rm -rf "$2"
+  micromamba create --yes --quiet --prefix "$2" --override-channels --channel conda-forge \
+    --no-deps "$1"
+}

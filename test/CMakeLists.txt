@@ -13,9 +13,10 @@ target_link_libraries(test_support PUBLIC
   idemcat idemcat_internal Catch2::Catch2WithMain SQLiteCpp SQLite::SQLite3 PostgreSQL::PostgreSQL)
 
 # One program per folder. With BOTH_STORES it runs a second time, on PostgreSQL, without the
-# cases tagged [sqlite]. The tests' own code is built the quickest way.
+# cases tagged [sqlite]. With S3 the cases tagged [s3], which need MinIO, are a test of their own.
+# The tests' own code is built the quickest way.
 function(add_suite folder)
-  cmake_parse_arguments(PARSE_ARGV 1 suite "BOTH_STORES" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 suite "BOTH_STORES;S3" "" "")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
     return()
@@ -26,9 +27,13 @@ function(add_suite folder)
   if(NOT IDEMCAT_SANITIZE STREQUAL thread) # The tests of threads do not run the command.
     add_dependencies(test_${folder} idemcat_tool)
   endif()
-  add_test(NAME ${folder} COMMAND test_${folder})
+  add_test(NAME ${folder} COMMAND test_${folder} "~[s3]")
+  if(suite_S3)
+    add_test(NAME ${folder}-on-s3 COMMAND test_${folder} "[s3]")
+    set_tests_properties(${folder}-on-s3 PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
   if(suite_BOTH_STORES)
-    add_test(NAME ${folder}-on-postgres COMMAND test_${folder} "~[sqlite]")
+    add_test(NAME ${folder}-on-postgres COMMAND test_${folder} "~[sqlite]~[s3]")
     set_tests_properties(${folder}-on-postgres PROPERTIES ENVIRONMENT IDEMCAT_TEST_STORE=postgres)
   endif()
 endfunction()
@@ -42,6 +47,7 @@ add_suite(model)
 add_suite(sql)
 
 add_suite(store BOTH_STORES)
+add_suite(warehouse S3)
 
 add_suite(catalog BOTH_STORES)
 if(IDEMCAT_SANITIZE STREQUAL thread)
@@ -65,7 +71,7 @@ set_tests_properties(pyiceberg-on-postgres PROPERTIES ENVIRONMENT IDEMCAT_TEST_S
 add_test(NAME java-client COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/rest/java/run $<TARGET_FILE:idemcat_tool>)
 set_tests_properties(java-client PROPERTIES SKIP_RETURN_CODE 77)
 
-add_suite(faults BOTH_STORES)
+add_suite(faults BOTH_STORES S3)
 set_tests_properties(faults PROPERTIES COST 1)
 target_link_options(test_faults PRIVATE LINKER:--wrap=fsync)
 

@@ -9,9 +9,24 @@
 #include <libpq-fe.h>
 
 #include "idemcat/uuid.hpp"
+#include <unistd.h>
+#include <string_view>
 
 namespace idemcat::test {
 namespace {
+
+/// Without credentials idemcat sends nothing to S3, so no test can reach the user's account.
+[[gnu::constructor]] void forgetAwsVariables() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (const std::string_view variable = *entry; variable.starts_with("AWS_")) {
+      names.emplace_back(variable.substr(0, variable.find('=')));
+    }
+  }
+  for (const std::string& name : names) {
+    unsetenv(name.c_str());
+  }
+}
 
 std::string databaseUrl(const std::string& database) {
   const char* server = std::getenv("IDEMCAT_TEST_POSTGRES");

@@ -1,5 +1,6 @@
 """A store, the real server and PyIceberg's client, new for each test."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -12,8 +13,16 @@ import pyarrow as pa
 from pyiceberg.catalog.rest import RestCatalog
 from pyiceberg.table import StaticTable
 
+import minio
+
 TOOL = os.environ["IDEMCAT_TEST_TOOL"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("IDEMCAT_")}
+ENVIRONMENT |= minio.CREDENTIALS
+
+
+def principal(name, **rights):
+    digest = hashlib.sha256(f"{name}-secret".encode()).hexdigest()
+    return {"name": name, "secret_sha256": digest, **rights}
 
 
 def rows_for(table, rows):

@@ -1,6 +1,5 @@
 """Principals and TLS, as PyIceberg meets them."""
 
-import hashlib
 import json
 import os
 import subprocess
@@ -9,12 +8,7 @@ from unittest import mock
 import pyarrow as pa
 from pyiceberg import exceptions
 
-from harness import ServedTest, ids, rows_for
-
-
-def principal(name, **rights):
-    digest = hashlib.sha256(f"{name}-secret".encode()).hexdigest()
-    return {"name": name, "secret_sha256": digest, **rights}
+from harness import ServedTest, ids, principal, rows_for
 
 
 class PrincipalsTest(ServedTest):
