@@ -1,5 +1,6 @@
 #include <chrono>
 #include <csignal>
+#include <functional>
 #include <future>
 #include <map>
 #include <stdexcept>
@@ -9,8 +10,10 @@
 #include <fmt/core.h>
 
 #include "faults/trials.hpp"
+#include "support/bucket.hpp"
 #include "support/process.hpp"
 #include "support/test_store.hpp"
+#include "support/tool.hpp"
 
 namespace idemcat::test {
 namespace {
@@ -36,7 +39,10 @@ class Pipeline {
   /// Throws if a command fails of its own accord.
   Counts runUntilKilled(std::size_t times) {
     // All pipelines race to make the store, with one key.
-    persist({"create-table", kSharedTable, "--parents", "--column", "id long"}, "shared");
+    persist({"create-table", kSharedTable, "--parents", "--column", "id long", "--set",
+             "write.metadata.delete-after-commit.enabled=true", "--set",
+             "write.metadata.previous-versions-max=1"},
+            "shared");
     counts_.commands = counts_.replays = 0;
     // Few kills come after a commit, and those matter most.
     while (counts_.kills < (counts_.replays == 0 ? 10 * times : times)) {
@@ -122,10 +128,9 @@ VersionsByName versionsIn(const Catalog& catalog, bool dropped) {
   return versions;
 }
 
-TEST_CASE("commands that are killed and run again take effect once", "[storm]") {
+/// Calls `meanwhile` again and again while the pipelines run.
+void checkStorm(const TestStore& store, std::size_t kills, const std::function<void()>& meanwhile) {
   constexpr std::size_t kPipelines = 4;
-  const std::size_t kills = isLongRun() ? 10'000 : 240;
-  const TestStore store;
   std::vector<std::future<Pipeline::Counts>> pipelines;
   pipelines.reserve(kPipelines);
   for (std::size_t number = 0; number < kPipelines; ++number) {
@@ -138,6 +143,9 @@ TEST_CASE("commands that are killed and run again take effect once", "[storm]") 
   VersionsByName live{{"shop", 1}, {"shop.sales", 1}};
   VersionsByName dropped;
   for (auto& pipeline : pipelines) {
+    while (pipeline.wait_for(std::chrono::milliseconds{300}) != std::future_status::ready) {
+      meanwhile();
+    }
     const Pipeline::Counts counts = pipeline.get();
     all.kills += counts.kills;
     all.commands += counts.commands;
@@ -156,8 +164,27 @@ TEST_CASE("commands that are killed and run again take effect once", "[storm]") 
   CHECK_THAT(faultsIn(catalog), Catch::Equals(""));
   CHECK(versionsIn(catalog, false) == live);
   CHECK(versionsIn(catalog, true) == dropped);
-  CHECK(catalog.show(Name::parse(kSharedTable)).properties.size() == sharedWrites);
+  CHECK(catalog.show(Name::parse(kSharedTable)).properties.size() == 2 + sharedWrites);
   CHECK(all.replays > 0);
+}
+
+TEST_CASE("commands that are killed and run again take effect once", "[storm]") {
+  checkStorm(TestStore(), isLongRun() ? 10'000 : 240, [] {});
+}
+
+TEST_CASE("no kill leaves a table pointing to a file that S3 lacks", "[storm][s3]") {
+  const Bucket bucket;
+  const Tool tool;
+  tool.ok({"create-catalog", "shop", "--set", "warehouse=" + bucket / "lake"});
+  const auto checkFiles = [&] { tool.ok({"check", "--files"}); };
+  checkStorm(tool.store(), isLongRun() ? 2'000 : 80, checkFiles);
+  checkFiles();
+
+  // A check passes over the dropped tables, which `undrop` may need.
+  Catalog(tool.store().location())
+      .list({}, {.recursive = true, .dropped = true}, [&](const Entity& dropped) {
+        return !bucket.ok("GET", dropped.table.value().metadataLocation).empty();
+      });
 }
 
 }  // namespace
