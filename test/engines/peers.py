@@ -12,23 +12,28 @@ import trino
 from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
+import minio
+
 TOOL = os.environ["IDEMCAT_TEST_TOOL"]
 INSTALLED = Path(os.environ["IDEMCAT_TEST_ENGINES"]).resolve()
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("IDEMCAT_")}
+ENVIRONMENT |= minio.CREDENTIALS
 LOOPBACK = "127.0.0.1"
 QUICK_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 SECONDS_TO_START = 600
 
 
-def spark_settings(uri):
+def spark_settings(uri, catalog):
     """As in docs/engines.md."""
+    prefix = f"spark.sql.catalog.{catalog}"
     return {
         "spark.sql.extensions": "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
-        "spark.sql.catalog.main": "org.apache.iceberg.spark.SparkCatalog",
-        "spark.sql.catalog.main.type": "rest",
-        "spark.sql.catalog.main.uri": uri,
-        "spark.sql.catalog.main.warehouse": "main",
-        "spark.sql.catalog.main.cache-enabled": "false",
+        prefix: "org.apache.iceberg.spark.SparkCatalog",
+        f"{prefix}.type": "rest",
+        f"{prefix}.uri": uri,
+        f"{prefix}.warehouse": catalog,
+        f"{prefix}.cache-enabled": "false",
+        f"{prefix}.header.X-Iceberg-Access-Delegation": "vended-credentials",
         "spark.sql.legacy.notReserveProperties": "true",
     }
 
@@ -67,12 +72,11 @@ def served(folder):
 def spark_engine(folder, uri):
     """Gives a function from a statement to its rows."""
     os.environ["SPARK_LOCAL_IP"] = LOOPBACK
-    (iceberg,) = (INSTALLED / "jars").glob("*.jar")
     for_tests = {
         "spark.master": "local[1]",
         "spark.driver.host": LOOPBACK,
         "spark.driver.bindAddress": LOOPBACK,
-        "spark.driver.extraClassPath": str(iceberg),
+        "spark.driver.extraClassPath": str(INSTALLED / "jars/*"),
         "spark.driver.extraJavaOptions": " ".join(QUICK_JVM),
         "spark.local.dir": str(folder),
         "spark.log.level": "ERROR",
@@ -81,7 +85,8 @@ def spark_engine(folder, uri):
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
     }
-    session = SparkSession.builder.config(map=spark_settings(uri) | for_tests).getOrCreate()
+    settings = spark_settings(uri, "main") | spark_settings(uri, "lake") | for_tests
+    session = SparkSession.builder.config(map=settings).getOrCreate()
     # Stopping a session leaves its JVM, which ends once its input is closed.
     with SparkContext._gateway.proc, closing(SparkContext._gateway), session:
         yield lambda statement: [tuple(row) for row in session.sql(statement).collect()]

@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import os
 import subprocess
 import tempfile
 import unittest
@@ -12,6 +13,7 @@ from types import SimpleNamespace
 import psutil
 from pyspark.errors import AnalysisException
 
+import minio
 import peers
 
 up = SimpleNamespace()
@@ -251,6 +253,23 @@ class TrinoTest(WritesOfEither, EngineTest):
 
     def expire(self, table):
         self.sql(f"ALTER TABLE {table} EXECUTE expire_snapshots(retention_threshold => '0s')")
+
+
+class SparkOnS3Test(EngineTest):
+    def test_rows_are_written_and_read_with_vended_credentials(self):
+        self.assertNotIn("AWS_ACCESS_KEY_ID", os.environ)
+        run("create-catalog", "lake", *minio.options_for_new_catalog())
+        up.spark("CREATE SCHEMA lake.sales")
+        up.spark("CREATE TABLE lake.sales.orders (id bigint, mail string)")
+        up.spark("INSERT INTO lake.sales.orders VALUES (1, 'a'), (2, 'b'), (3, 'c')")
+        up.spark("DELETE FROM lake.sales.orders WHERE id = 2")
+        up.spark("CREATE TABLE lake.sales.copy AS SELECT * FROM lake.sales.orders")
+        for (file,) in up.spark("SELECT file_path FROM lake.sales.copy.files"):
+            self.assertRegex(file, "^s3://")
+
+        up.spark("DROP TABLE lake.sales.orders")
+        self.assertEqual(up.spark("SELECT id FROM lake.sales.copy ORDER BY id"), [(1,), (3,)])
+        run("check", "--files")
 
 
 class TogetherTest(EngineTest):
