@@ -71,13 +71,14 @@ void checkContractOfFiles() {
   }
   SECTION("no file is overwritten") {
     storage.put("t/a", "first");
-    for (const std::string& other : {std::string("other"), std::string(), std::string(3 << 20, 'x')}) {
+    for (const std::string& other :
+         {std::string("other"), std::string(), std::string(3U << 20U, 'x')}) {
       CHECK_FAILS(storage.put("t/a", other), storage, "t/a");
     }
     CHECK(storage.read("t/a") == "first");
   }
   SECTION("a read stops at its limit") {
-    for (const std::size_t size : {10, 2 << 20}) {
+    for (const std::size_t size : {10U, 2U << 20U}) {
       const std::string name = fmt::format("t/{}", size);
       storage.put(name, std::string(size, 'x'));
       CHECK(storage.read(name, size).value().size() == size);

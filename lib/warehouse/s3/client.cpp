@@ -7,12 +7,12 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/jitter.hpp"
 #include "base/text.hpp"
 #include "warehouse/s3/libcurl.hpp"
-#include <utility>
 
 namespace idemcat::warehouse::s3 {
 namespace {
@@ -136,10 +136,10 @@ void explainRefusal(Reply& reply, CURL* curl) {
 }
 
 bool mayPass(CURLcode failure) {
-  constexpr std::array kPassing{CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT,
-                                CURLE_OPERATION_TIMEDOUT,   CURLE_SSL_CONNECT_ERROR,
-                                CURLE_SEND_ERROR,           CURLE_RECV_ERROR,
-                                CURLE_GOT_NOTHING,          CURLE_PARTIAL_FILE, CURLE_ABORTED_BY_CALLBACK};
+  constexpr std::array kPassing{
+      CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT, CURLE_OPERATION_TIMEDOUT,
+      CURLE_SSL_CONNECT_ERROR,    CURLE_SEND_ERROR,      CURLE_RECV_ERROR,
+      CURLE_GOT_NOTHING,          CURLE_PARTIAL_FILE,    CURLE_ABORTED_BY_CALLBACK};
   return std::ranges::count(kPassing, failure) > 0;
 }
 
@@ -195,14 +195,16 @@ Reply Client::send(const Call& call) const {
   if (!credentials_.sessionToken.empty()) {
     handle.addHeader("x-amz-security-token: " + credentials_.sessionToken);
   }
-  // A connection that stalls is given up while there is still time for another.
-  const Duration stall = std::max<Duration>(patience_ / 4, 1s);
+  // A connection that stalls is given up while there is still time for another. That happens
+  // once, or a server that is merely slow would never get to answer.
+  Duration stall = std::max<Duration>(patience_ / 4, 1s);
   handle.set(CURLOPT_NOPROGRESS, 0L);
   handle.set(CURLOPT_XFERINFOFUNCTION, &Watchdog::look);
   std::array<char, CURL_ERROR_SIZE> message{};
   handle.set(CURLOPT_ERRORBUFFER, message.data());
   handle.set(CURLOPT_WRITEFUNCTION, &Receiver::take);
 
+  std::string earlierTrouble;
   for (int tries = 1;; ++tries) {
     Receiver receiver{{}, std::max(call.limit, kLeastLimit)};
     Reply& reply = receiver.reply;
@@ -213,6 +215,10 @@ Reply Client::send(const Call& call) const {
     const CURLcode failure = libcurl().curl_easy_perform(handle.get());
     if (failure == CURLE_ABORTED_BY_CALLBACK) {
       reply.trouble = "no answer came (the connection stalled)";
+      stall = patience_;
+    } else if (failure == CURLE_OPERATION_TIMEDOUT && tries > 1) {
+      // This try had only the time that was left, so the one before tells the cause.
+      reply.trouble = earlierTrouble;
     } else if (failure != CURLE_OK) {
       reply.trouble = fmt::format(
           "no answer came ({})",
@@ -225,13 +231,13 @@ Reply Client::send(const Call& call) const {
       }
       explainRefusal(reply, handle.get());
     }
-    // A try with next to no time left would hide the cause behind its own timeout.
     const auto wait = jittered(kFirstBackOff * (1 << (tries - 1)));
-    if (tries == kMostTries || wait + 2 * kFirstBackOff > timeLeft() ||
+    if (tries == kMostTries || wait >= timeLeft() ||
         !(failure != CURLE_OK ? mayPass(failure) : mayPass(reply))) {
       reply.trouble += tries > 1 ? fmt::format(", after {} tries", tries) : "";
       return std::move(reply);
     }
+    earlierTrouble = std::move(reply.trouble);
     std::this_thread::sleep_for(wait);
   }
 }
