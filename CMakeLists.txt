@@ -8,7 +8,7 @@ option(IDEMCAT_BUILD_TOOL "Build the idemcat command" ${PROJECT_IS_TOP_LEVEL})
 option(IDEMCAT_BUILD_TESTS "Build the tests" OFF)
 option(IDEMCAT_INSTALL "Add the rules that install and pack it" ${PROJECT_IS_TOP_LEVEL})
 option(IDEMCAT_WERROR "Treat warnings as errors" OFF)
-option(IDEMCAT_STATIC_RUNTIME "Link the C++ runtime, SQLite, zlib and pugixml into the command, for a quicker start" ON)
+option(IDEMCAT_STATIC_RUNTIME "Link the C++ runtime and the small libraries into the command, for a quicker start" ON)
 set(IDEMCAT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 # Whoever asks for nothing gets an optimised program, built the quick way.
@@ -29,6 +29,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
   -Wno-missing-field-initializers)
 # Optimising, g++ 12 raises this in error inside std::optional and std::function.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# Code for errors goes to pages of its own, which a command that succeeds never loads.
+add_compile_options("$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-freorder-blocks-and-partition;-freorder-functions>")
 if(IDEMCAT_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -44,7 +46,9 @@ if(IDEMCAT_STATIC_RUNTIME AND IDEMCAT_BUILD_TOOL)
   find_library(SQLite3_LIBRARY NAMES libsqlite3.a sqlite3)
   set(ZLIB_USE_STATIC_LIBS ON)
   find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml)
+  find_library(UUID_LIBRARY NAMES libuuid.a uuid)
 endif()
+find_library(UUID_LIBRARY uuid REQUIRED)
 find_library(PUGIXML_LIBRARY pugixml REQUIRED)
 find_path(PUGIXML_INCLUDE_DIR pugixml.hpp REQUIRED)
 find_package(CURL 7.88 REQUIRED)
@@ -57,7 +61,6 @@ find_package(date REQUIRED)
 find_package(utf8cpp REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(uuid REQUIRED IMPORTED_TARGET uuid)
 
 # What the project's own sources share: the private headers, fmt and JSON. The shared fmt would
 # load the shared C++ runtime.

@@ -8,7 +8,7 @@ target_compile_definitions(idemcat_commands PRIVATE IDEMCAT_VERSION="${PROJECT_V
 target_link_libraries(idemcat_commands PUBLIC idemcat idemcat_internal PRIVATE CLI11::CLI11)
 if(IDEMCAT_STATIC_RUNTIME)
   target_link_options(idemcat_commands INTERFACE -static-libstdc++ -static-libgcc
-    LINKER:--gc-sections)
+    LINKER:--gc-sections,-z,pack-relative-relocs)
 endif()
 
 add_executable(idemcat_tool main.cpp serve/hand_over.cpp)

@@ -38,15 +38,15 @@ foreach(target idemcat_pure idemcat)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PRIVATE
-    $<BUILD_INTERFACE:idemcat_internal> $<BUILD_INTERFACE:date::date> $<BUILD_INTERFACE:utf8cpp>
-    $<BUILD_INTERFACE:PkgConfig::uuid>)
+    $<BUILD_INTERFACE:idemcat_internal> $<BUILD_INTERFACE:date::date> $<BUILD_INTERFACE:utf8cpp>)
 endforeach()
 
 target_compile_features(idemcat PUBLIC cxx_std_20)
 # libpq and libcurl are loaded on first use, so only their headers are needed here.
 target_include_directories(idemcat SYSTEM PRIVATE
   ${PostgreSQL_INCLUDE_DIRS} ${CURL_INCLUDE_DIRS} ${PUGIXML_INCLUDE_DIR})
-target_link_libraries(idemcat PRIVATE $<INSTALL_INTERFACE:uuid>
+target_link_libraries(idemcat PRIVATE
+  $<BUILD_INTERFACE:${UUID_LIBRARY}> $<INSTALL_INTERFACE:uuid>
   $<BUILD_INTERFACE:${PUGIXML_LIBRARY}> $<INSTALL_INTERFACE:pugixml>
   SQLiteCpp SQLite::SQLite3 ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
 if(NOT IDEMCAT_STATIC_RUNTIME)

@@ -8,6 +8,7 @@
 #include "cli/help.hpp"
 #include "cli/parser.hpp"
 #include "output/json_writer.hpp"
+#include "store/sqlite/sqlite_store.hpp"
 
 namespace idemcat::app {
 namespace {
@@ -83,6 +84,7 @@ void dispatch(std::vector<std::string> words, Console& console) {
 }  // namespace
 
 int run(const std::vector<std::string>& words) {
+  store::tuneSqliteForOwnProcess();
   Console console;
   console.setJson(mentionsJson(words));
   try {

@@ -98,12 +98,13 @@ void printConnection(const std::string& uri, const std::vector<Entity>& catalogs
 }
 
 /// Left to itself, glibc keeps what a large table needed in each of many heaps, eight to a core.
-void returnFreedMemory() {
-  constexpr int kLargeBlock = 1 << 20;
+/// But a heap that kept less than this would be faulted in again by each commit to an aged table.
+void boundFreedMemory() {
+  constexpr int kKeptByEachHeap = 32 << 20;
   constexpr int kHeaps = 4;
   mallopt(M_ARENA_MAX, kHeaps);
-  mallopt(M_MMAP_THRESHOLD, kLargeBlock);
-  mallopt(M_TRIM_THRESHOLD, 4 * kLargeBlock);
+  mallopt(M_MMAP_THRESHOLD, kKeptByEachHeap / 2);
+  mallopt(M_TRIM_THRESHOLD, kKeptByEachHeap);
 }
 
 /// Holds back SIGTERM and SIGINT, from the threads that start later too, until one is awaited.
@@ -153,7 +154,7 @@ void runServe(const Arguments& arguments, Console& console) {
   // The port comes first, so that a server that cannot start changes nothing.
   rest::HttpServer server(address, {}, tls);
   const std::vector<Entity> catalogs = warehouses.prepare();
-  returnFreedMemory();
+  boundFreedMemory();
   std::signal(SIGPIPE, SIG_IGN);
   const StopSignals stopSignals;
   server.start(

@@ -131,12 +131,18 @@ class Gatherer {
   }
 
   std::optional<RequestRow> requestOf(const KeyRecord& record) {
-    if (record.claim) {
-      return firstOf<RequestRow>(connection_.query(
-          "SELECT " REQUEST_COLUMNS " FROM requests r WHERE id = ?", record.claim->request));
+    std::optional<RequestId> id = record.claim ? record.claim->request : std::nullopt;
+    // A new key, which is the usual case, is spared the preparing of the wider query.
+    if (!record.claim) {
+      if (Query rows = connection_.query("SELECT id FROM requests WHERE key = ? ORDER BY id DESC",
+                                         record.key);
+          rows.next()) {
+        rows.read(id);
+      }
     }
-    return firstOf<RequestRow>(connection_.query(
-        "SELECT " REQUEST_COLUMNS " FROM requests r WHERE key = ? ORDER BY id DESC", record.key));
+    return id ? firstOf<RequestRow>(connection_.query(
+                    "SELECT " REQUEST_COLUMNS " FROM requests r WHERE id = ?", id))
+              : std::nullopt;
   }
 
   Connection& connection_;

@@ -3,6 +3,8 @@
 #include <system_error>
 #include <utility>
 
+#include <sqlite3.h>
+
 #include "base/fail.hpp"
 #include "store/sqlite/sqlite_txn.hpp"
 
@@ -47,6 +49,13 @@ std::unique_ptr<Store> openSqlite(const std::filesystem::path& file) {
 
 std::unique_ptr<Store> openScratchStore() {
   return std::make_unique<SqliteStore>(std::string(sqlite::DatabaseFile::kInMemory));
+}
+
+void tuneSqliteForOwnProcess() {
+  // The statistics take a lock around each allocation.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  // Or each connection starts by touching twenty pages of cache.
+  sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0);
 }
 
 }  // namespace idemcat::store

@@ -29,18 +29,23 @@ void execute(Connection& connection, const InsertEntity& insert) {
 
 void execute(Connection& connection, const UpdateEntity& update) {
   const EntityRow& row = update.row;
-  const int updated = connection.run(
-      "UPDATE entities SET current_version = ?, dropped_by = ?, definition = ?, properties = ?,"
-      " internal_properties = coalesce(?, internal_properties), extension = coalesce(?, extension)"
-      " WHERE id = ? AND current_version = ? AND dropped_by IS ?",
-      row.version, row.droppedBy, row.definition, row.properties, row.internalProperties,
-      row.extension, row.id, update.readVersion, update.readDroppedBy);
-  guard(updated == 1, "another writer changed the entity");
-  // Apart, because SQLite rewrites an index whenever one of its columns is assigned.
-  connection.run(
-      "UPDATE entities SET parent_id = ?2, name = ?3, deleted_at = ?4"
-      " WHERE id = ?1 AND (parent_id, name, deleted_at) IS NOT (?2, ?3, ?4)",
-      row.id, row.parent, row.name, row.deletedAt);
+  const auto updateInPlace = [&] {
+    return connection.run(
+        "UPDATE entities SET current_version = ?, dropped_by = ?, definition = ?, properties = ?,"
+        " internal_properties = coalesce(?, internal_properties), extension = coalesce(?, "
+        "extension)"
+        " WHERE id = ? AND current_version = ? AND dropped_by IS ?"
+        " AND parent_id = ? AND name = ? AND deleted_at IS ?",
+        row.version, row.droppedBy, row.definition, row.properties, row.internalProperties,
+        row.extension, row.id, update.readVersion, update.readDroppedBy, row.parent, row.name,
+        row.deletedAt);
+  };
+  // A move is apart, because SQLite rewrites an index whenever one of its columns is assigned.
+  if (updateInPlace() == 0) {
+    connection.run("UPDATE entities SET parent_id = ?, name = ?, deleted_at = ? WHERE id = ?",
+                   row.parent, row.name, row.deletedAt, row.id);
+    guard(updateInPlace() == 1, "another writer changed the entity");
+  }
 }
 
 void execute(Connection& connection, const PutSegment& put) {
