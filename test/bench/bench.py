@@ -1,5 +1,6 @@
 """What the rows share: the sizes, the programs, scratch folders and the taking of turns."""
 
+import shutil
 import statistics
 import tempfile
 from collections.abc import Callable, Iterator
@@ -56,7 +57,11 @@ QUICK = Sizes(
 class Bench:
     def __init__(self, build: Path, scratch: Path, sizes: Sizes) -> None:
         self.build = build
-        self.tool = build / "idemcat"
+        # Copied, as by an install: the kernel caches a file that the linker has just written in
+        # smaller pieces, which take longer to map.
+        for program in ("idemcat", "idemcat-serve"):
+            shutil.copy(build / program, scratch)
+        self.tool = scratch / "idemcat"
         self.library = build / "bench_library"
         self.sizes = sizes
         # What is put here lasts the whole run.

@@ -13,6 +13,7 @@
 #include "catalog/keys/key_finder.hpp"
 #include "catalog/keys/stored_window.hpp"
 #include "catalog/kinds.hpp"
+#include "catalog/locations.hpp"
 #include "catalog/maintain/check_files.hpp"
 #include "catalog/maintain/overlaps.hpp"
 #include "catalog/maintain/repair.hpp"
@@ -60,6 +61,7 @@ class Checker {
       }
       checkClaimsBefore(std::nullopt);
       checkOverlaps();
+      checkLocationIndex();
       checkCounters();
       if (options_.files) {
         checkFiles(engine_, snapshot_, start, options_, report_,
@@ -181,9 +183,37 @@ class Checker {
     }
   }
 
+  static std::size_t digestOf(const store::LocationRow& row) {
+    return std::hash<std::string>()(fmt::format("{} {}", toInt(row.entity), row.location));
+  }
+
+  void expectIndexed(EntityId id, const Whereabouts& table) {
+    for (std::string& location : locationsOf(table)) {
+      expectedLocations_ += digestOf({std::move(location), id});
+    }
+  }
+
+  /// The index comes in another order than the entities, so only sums are compared.
+  void checkLocationIndex() {
+    if (snapshot_.format() == 1 || report_.faults > 0) {
+      return;  // It has none, or other damage may explain a difference.
+    }
+    std::size_t found = 0;
+    Cursor rows(snapshot_, store::LocationScan{.startingWith = {""}, .withDropped = true});
+    while (const auto row = rows.next()) {
+      found += digestOf(*row);
+    }
+    if (found != expectedLocations_) {
+      tell({.kind = "integrity",
+            .message = "the index of locations disagrees with the tables, so nothing keeps them "
+                       "out of each other's files; delete no files, and restore a backup"});
+    }
+  }
+
   void checkView(const EntityRow& row, const Properties& properties) {
     const model::View view = model::View::load(storedIn(row));
     model::viewVersionsToKeep(properties);
+    expectIndexed(row.id, Whereabouts::of(view.contents()));
     if (!row.deletedAt) {
       overlaps_.add(row.id, view.uuid(), view.contents().location);
     }
@@ -192,6 +222,7 @@ class Checker {
   void checkTable(const EntityRow& row, const Properties& properties) {
     model::Table table = model::Table::load(storedIn(row));
     table.verifySegments();
+    expectIndexed(row.id, Whereabouts::of(table.contents()));
     if (!row.deletedAt) {
       overlaps_.add(row.id, table.uuid(), table.contents().location);
       for (std::string& fault : tableFaults(std::move(table), properties,
@@ -358,6 +389,7 @@ class Checker {
   store::RequestId lastRequest_{};
   CheckReport report_;
   Overlaps overlaps_;
+  std::size_t expectedLocations_ = 0;
   /// Of the entity at hand.
   std::vector<Fault> faults_;
   std::unordered_map<EntityId, std::optional<Parent>> parents_;

@@ -21,6 +21,8 @@ TEST_CASE_METHOD(Fixture, "check names each kind of fault, and list carries on")
       {"UPDATE entities SET current_version = 1 WHERE name = 't'", {"version_gap"}},
       {"UPDATE requests SET request = '{' WHERE key IS NOT NULL", {"bad_row"}},
       {"UPDATE versions SET differences = '' WHERE version = 2", {"bad_row"}},
+      {"DELETE FROM locations", {"integrity"}},
+      {"UPDATE locations SET entity_id = entity_id + 1", {"integrity"}},
       {"DELETE FROM key_claims", {"missing_claim"}},
       {"UPDATE key_claims SET request_id = request_id + 1", {"missing_claim"}},
       {"UPDATE entities SET internal_properties = '{}'", {"stray_claim"}},
