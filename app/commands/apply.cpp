@@ -25,6 +25,7 @@ MigrationLog readLog(const Arguments& arguments, Console& console) {
   for (const std::string& warning : log.warnings) {
     console.warn(warning);
   }
+  log.pack();
   return log;
 }
 
@@ -76,6 +77,7 @@ void runApply(const Arguments& arguments, Console& console) {
     }
     return;
   }
+  options.briefCreates = !console.json() && !options.dryRun;
   options.onProgress = progressReporter(console, log.steps.size());
   reportSteps(console, log.steps, catalog.migrate(log, how, options), options.dryRun);
 }

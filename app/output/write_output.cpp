@@ -53,6 +53,9 @@ std::string objectOf(const Request& request, const WriteResult& result) {
     object = rename != nullptr ? "the metalake" : titleOf(*result.entity);
   } else if (result.entity) {
     object = fmt::format("{} {}", toString(result.entity->kind), object);
+  } else if (const auto* create = std::get_if<Create>(&request.operation);
+             create != nullptr && result.outcome == Outcome::applied) {
+    object = fmt::format("{} {}", toString(create->kind), object);
   }
   if (const auto* undrop = std::get_if<Undrop>(&request.operation);
       undrop != nullptr && undrop->newName) {

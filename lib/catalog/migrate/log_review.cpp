@@ -44,7 +44,7 @@ LogReview::Verdict LogReview::judge(const MigrationLog::Entry& entry) {
   std::size_t partsRun = 0;
   for (std::size_t step = entry.firstStep; step < entry.firstStep + entry.stepCount; ++step) {
     const std::optional<LiveKey> live =
-        keyFinder_.find(*log_.steps[step].key, workspace_.find(batch_.given.paths[step]));
+        keyFinder_.find(*log_.steps[step].key, workspace_.find(batch_.given.pathOf(step)));
     if (!live) {
       break;
     }
@@ -100,7 +100,7 @@ std::vector<StepStatus> LogReview::statuses() const {
 
 std::vector<std::string> LogReview::missingIds() const {
   // By key, since the journal cannot spell every id as it was given.
-  const std::unordered_set<Key> ownKeys(batch_.reads.keys.begin(), batch_.reads.keys.end());
+  const std::unordered_set<Key> ownKeys(batch_.keys.begin(), batch_.keys.end());
   std::map<store::RequestId, std::string> missing;
   std::string lastId;
   Cursor rows(workspace_.txn(), store::StepScan{batch_.metalake, log_.prefix});

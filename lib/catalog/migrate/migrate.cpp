@@ -68,6 +68,7 @@ class Migration {
 
   std::vector<WriteResult> run(Engine& engine, const WriteOptions& options) {
     const LogRules rules{.keys = LogReview::furtherKeys(log_, engine.options().metalake),
+                         .packedColumns = log_.packedColumns,
                          .baselined = baselined_ > 0 ? stepsThrough(log_, baselined_) : 0,
                          .takesTurns = how_.strict,
                          .meaning = meaning(),
@@ -150,13 +151,14 @@ std::vector<StepStatus> Catalog::status(const MigrationLog& log) const {
   using catalog::Batch;
   const std::string& metalake = engine_->options().metalake;
   const WriteOptions none;
-  const catalog::LogRules rules{.keys = catalog::LogReview::furtherKeys(log, metalake)};
+  const catalog::LogRules rules{.keys = catalog::LogReview::furtherKeys(log, metalake),
+                                .packedColumns = log.packedColumns};
   const Batch batch(Batch::Form::plan, log.steps, none, metalake, nullptr, &rules);
   std::vector<StepStatus> statuses;
   try {
     engine_->transact(store::Mode::snapshot, engine_->deadline(), catalog::OnDoubt::giveUp,
                       [&](store::Txn& txn) {
-                        catalog::Workspace workspace(*engine_, txn, batch.reads);
+                        catalog::Workspace workspace(*engine_, txn, batch.reads());
                         statuses = catalog::LogReview(log, batch, workspace).statuses();
                       });
   } catch (const StoreMissing&) {

@@ -25,6 +25,17 @@ std::string prefixOfLog(std::string_view name) {
   return name.empty() ? "" : fmt::format("{}/", name);
 }
 
+/// Empty if the text would not read back as `columns`.
+std::string faithfulText(const std::vector<Field>& columns) {
+  try {
+    std::string text = formatColumns(columns);
+    text.shrink_to_fit();
+    return parseColumns(text) == columns ? std::move(text) : "";
+  } catch (const Error&) {
+    return "";  // It is for the step to say what is wrong with them.
+  }
+}
+
 class LogBuilder {
  public:
   LogBuilder(std::string_view metalake, std::string_view name)
@@ -129,6 +140,20 @@ class LogBuilder {
 
 MigrationLog MigrationLog::from(Source source, std::string_view metalake, std::string_view name) {
   return catalog::LogBuilder(metalake, name).build(std::move(source));
+}
+
+void MigrationLog::pack() {
+  packedColumns.resize(steps.size());
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    auto* create = std::get_if<Create>(&steps[index].request.operation);
+    if (create != nullptr && !create->layout.schema.columns.empty()) {
+      std::vector<Field>& columns = create->layout.schema.columns;
+      packedColumns[index] = catalog::faithfulText(columns);
+      if (!packedColumns[index].empty()) {
+        columns = std::vector<Field>();
+      }
+    }
+  }
 }
 
 }  // namespace idemcat

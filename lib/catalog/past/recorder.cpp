@@ -26,9 +26,10 @@ Content contentOf(Workspace& workspace, Node& node) {
 Recorder::Track& Recorder::trackOf(const Node& node) {
   Track& track = tracks_[&node];
   if (track.places.empty()) {
-    const std::optional<Node::AsRead>& read = node.asRead;
-    track.places.push_back(read ? Place{workspace_.byId(read->parent), read->name, read->deletedAt}
-                                : Place());
+    const Node::AsRead* read = node.asRead.get();
+    track.places.push_back(read != nullptr
+                               ? Place{workspace_.byId(read->parent), read->name, read->deletedAt}
+                               : Place());
   }
   return track;
 }
@@ -58,7 +59,8 @@ void Recorder::noteVersion(Node& node) {
 
 std::string Recorder::replacedBy(Node& node, Version version) const {
   if (version == Version{1}) {
-    return Json{{member::kCreated, true}}.dump();
+    static const std::string kCreation = Json{{member::kCreated, true}}.dump();
+    return kCreation;
   }
   const Track& track = tracks_.at(&node);
   const std::size_t versions = track.places.size() - 1;

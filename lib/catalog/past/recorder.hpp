@@ -23,6 +23,8 @@ class Recorder {
   void beforeEdit(Node& node);
   /// Comes after `node` has taken its next version.
   void noteVersion(Node& node);
+  /// For an entity whose first version, which replaced nothing, is known to be its last.
+  void forget(const Node& node) { tracks_.erase(&node); }
 
   /// The patch for the journal. The tables must have been sealed, and new entities given their ids.
   [[nodiscard]] std::string replacedBy(Node& node, Version version) const;

@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "catalog/names.hpp"
+#include "catalog/write/finished_tables.hpp"
 #include "catalog/write/recorded_steps.hpp"
 #include "catalog/write/replay_warner.hpp"
 
@@ -32,10 +33,12 @@ void blameExpiry(Error& error, const Key& key) {
 Attempt::Attempt(Engine& engine, store::Txn& txn, const Batch& batch, MetadataFiles& files)
     : batch_(batch),
       files_(files),
-      workspace_(engine, txn, batch.reads),
+      workspace_(engine, txn, batch.reads()),
       keyFinder_(workspace_),
       journal_(workspace_),
-      claims_(workspace_) {}
+      claims_(workspace_) {
+  files_.beginAttempt();
+}
 
 void Attempt::prepare() {
   try {
@@ -44,8 +47,8 @@ void Attempt::prepare() {
   } catch (Error& error) {
     blameLastEdit(error, claims_.refused());
     // The verdict may rest on a later read, which saw the work of this very request's duplicate.
-    if (isVerdict(error) && !batch_.reads.keys.empty()) {
-      workspace_.requireClaimsUnchanged(batch_.reads.keys);
+    if (isVerdict(error) && !batch_.keys.empty()) {
+      workspace_.requireClaimsUnchanged(batch_.keys);
     }
     throw;
   }
@@ -55,17 +58,18 @@ void Attempt::prepare() {
 
 WriteReport Attempt::commit() {
   EntityId confirmed = store::kRoot;
-  for (const Answer& answer : answers_) {
+  for (const Parties& parties : parties_) {
     // Nothing is read once the commit is made.
-    if (answer.target != nullptr && batch_.options.withMetadata) {
-      workspace_.complete(*answer.target);
+    if (parties.target != nullptr && batch_.options.withMetadata) {
+      workspace_.complete(*parties.target);
     }
-    if (answer.carrier != nullptr) {
-      confirmed = answer.carrier->row.id;
+    if (parties.carrier != nullptr) {
+      confirmed = parties.carrier->row.id;
     }
   }
   committer_->commit(batch_.options.actor, confirmed, &claims_);
-  return {isPlanReplayed_, results()};
+  completeResults();
+  return {isPlanReplayed_, std::move(results_)};
 }
 
 void Attempt::encode() {
@@ -93,8 +97,8 @@ void Attempt::blameKey(Error& error, const Node& carrier, std::size_t slotsTaken
 }
 
 void Attempt::blameLastEdit(Error& error, const Node* node) const {
-  for (std::size_t index = answers_.size(); node != nullptr && index-- > 0;) {
-    if (answers_[index].target == node && answers_[index].result.outcome == Outcome::applied) {
+  for (std::size_t index = results_.size(); node != nullptr && index-- > 0;) {
+    if (parties_[index].target == node && results_[index].outcome == Outcome::applied) {
       error.addContext(plan().steps[index].origin);
       return;
     }
@@ -116,8 +120,8 @@ void Attempt::deriveSteps() {
     throw;
   }
   std::vector<Node*> targets;
-  for (const store::Path& path : plan().paths) {
-    if (Node* target = workspace_.find(path)) {
+  for (std::size_t index = 0; index < plan().steps.size(); ++index) {
+    if (Node* target = workspace_.find(plan().pathOf(index))) {
       targets.push_back(target);
     }
   }
@@ -146,16 +150,21 @@ void Attempt::answerAll() {
   if (batch_.log != nullptr) {
     reviewLog();
   }
-  answers_.reserve(plan().steps.size());
+  const std::vector<bool> finishesTable = findFinishedTables(plan());
+  results_.reserve(plan().steps.size());
+  parties_.reserve(plan().steps.size());
   for (std::size_t index = 0; index < plan().steps.size(); ++index) {
     try {
-      answers_.push_back(answer(index));
+      keep(answer(index));
     } catch (Error& error) {
       error.addContext(plan().steps[index].origin);
       if (batch_.planKey && keyFinder_.warnIfExpired(*batch_.planKey)) {
         blameExpiry(error, *batch_.planKey);
       }
       throw;
+    }
+    if (finishesTable[index] && results_[index].outcome == Outcome::applied) {
+      finishTable(index);
     }
     if (batch_.options.onProgress) {
       batch_.options.onProgress(index + 1);
@@ -167,17 +176,44 @@ void Attempt::answerAll() {
   requireKeysCanFit();
 }
 
+void Attempt::keep(Answer answer) {
+  results_.push_back(std::move(answer.result));
+  parties_.push_back(answer.parties);
+  if (isBrief(results_.size() - 1)) {
+    results_.back().differences = std::vector<Difference>();
+  }
+}
+
+bool Attempt::isBrief(std::size_t index) const {
+  return batch_.options.briefCreates && results_[index].outcome == Outcome::applied &&
+         std::holds_alternative<Create>(plan().steps[index].request.operation);
+}
+
+void Attempt::finishTable(std::size_t index) {
+  Node& table = *parties_[index].target;
+  try {
+    claims_.add(table);
+    files_.publish(workspace_, table, batch_.options.dryRun);
+  } catch (Error& error) {
+    error.addContext(plan().steps[index].origin);
+    throw;
+  }
+  table.shelve();
+  journal_.finishWith(table);
+}
+
 Attempt::Answer Attempt::answer(std::size_t index) {
+  const store::Path path = plan().pathOf(index);
   const std::optional<Key>& key = plan().steps[index].key;
   if (!key) {
-    return execute(index);
+    return execute(index, path);
   }
-  if (std::optional<Answer> answer = replay(index, *key)) {
+  if (std::optional<Answer> answer = replay(index, path, *key)) {
     return std::move(*answer);
   }
   std::optional<std::string> warning = keyFinder_.warnIfExpired(*key);
   try {
-    Answer answer = execute(index);
+    Answer answer = execute(index, path);
     if (warning) {
       answer.result.warnings.push_back(std::move(*warning));
     }
@@ -191,18 +227,17 @@ Attempt::Answer Attempt::answer(std::size_t index) {
   }
 }
 
-std::optional<Attempt::Answer> Attempt::replay(std::size_t index, const Key& key) {
-  const store::Path& path = plan().paths[index];
+std::optional<Attempt::Answer> Attempt::replay(std::size_t index, const store::Path& path,
+                                               const Key& key) {
   const std::string& request = plan().requests[index];
   if (const auto earlier = stepByKey_.find(key); earlier != stepByKey_.end()) {
     const store::RequestRow first{.time = now(),
-                                  .metalake = plan().paths[earlier->second].front(),
+                                  .metalake = plan().pathOf(earlier->second).front(),
                                   .request = plan().requests[earlier->second]};
     requireSameRequest(key, first, path.front(), request);
-    const Answer& original = answers_[earlier->second];
-    return Answer{{.outcome = Outcome::replayed, .version = original.result.version},
-                  original.target,
-                  original.carrier};
+    const Parties& original = parties_[earlier->second];
+    return Answer{{.outcome = Outcome::replayed, .version = results_[earlier->second].version},
+                  {original.target, original.carrier}};
   }
 
   const std::optional<LiveKey> live = keyFinder_.find(key, workspace_.find(path));
@@ -215,9 +250,7 @@ std::optional<Attempt::Answer> Attempt::replay(std::size_t index, const Key& key
         "same",
         key.toString(), label(live->carrier.ref()));
     return Answer{{.outcome = Outcome::replayed, .warnings = {warning}},
-                  &live->carrier,
-                  &live->carrier,
-                  true};
+                  {&live->carrier, &live->carrier, true}};
   }
   const store::RequestRow& first = *live->record->request;
   requireSameRequest(key, first, path.front(), request);
@@ -256,11 +289,11 @@ bool Attempt::replayPlan() {
   }
   workspace_.fetch(std::move(ids));
   for (std::size_t index = 0; index < targets.size(); ++index) {
-    answers_.push_back(replayed(*live, targets[index]));
-    answers_.back().result.differences = std::move(recorded.differences[index]);
+    keep(replayed(*live, targets[index]));
+    results_.back().differences = std::move(recorded.differences[index]);
     // The record of the whole has only the reason that its steps shared.
     if (const std::string& own = plan().steps[index].reason; !own.empty()) {
-      answers_.back().result.reason = own;
+      results_.back().reason = own;
     }
   }
   return true;
@@ -271,13 +304,14 @@ const std::string& Attempt::reasonOf(const Step& step) const {
 }
 
 Attempt::Answer Attempt::replayed(const LiveKey& live, const std::optional<StepTarget>& target) {
-  Answer answer{.result = {.outcome = Outcome::replayed}, .carrier = &live.carrier, .isPast = true};
+  Answer answer{.result = {.outcome = Outcome::replayed},
+                .parties = {.carrier = &live.carrier, .isPast = true}};
   if (live.record != nullptr) {
     answer.result.write = live.record->request->write;
     answer.result.reason = live.record->request->reason;
   }
   if (target) {
-    answer.target = workspace_.byId(target->entity);
+    answer.parties.target = workspace_.byId(target->entity);
     answer.result.version = target->version;
   }
   return answer;
@@ -287,17 +321,18 @@ bool Attempt::isBaselined(std::size_t index) const {
   return batch_.log != nullptr && index < batch_.log->baselined;
 }
 
-Attempt::Answer Attempt::execute(std::size_t index) {
+Attempt::Answer Attempt::execute(std::size_t index, const store::Path& path) {
   const Step& step = plan().steps[index];
-  const store::Path& path = plan().paths[index];
-  const Context context{workspace_, step.request, path, journal_.nextProvisionalId(),
+  const std::optional<Request> unpacked = plan().unpack(index);
+  const Request& request = unpacked ? *unpacked : step.request;
+  const Context context{workspace_, request, path, journal_.nextProvisionalId(),
                         [&] { return files_.uuidFor(index); }};
   const auto carryOut = [&](const auto& operation) {
-    journal_.beforeStep(step.request, path);
+    journal_.beforeStep(request, path);
     return perform(context, operation);
   };
   Effect effect =
-      isBaselined(index) ? context.nothingToActOn() : std::visit(carryOut, step.request.operation);
+      isBaselined(index) ? context.nothingToActOn() : std::visit(carryOut, request.operation);
 
   PendingRequest entry{.metalake = path.front(),
                        .request = plan().requests[index],
@@ -324,7 +359,7 @@ Attempt::Answer Attempt::execute(std::size_t index) {
         entity.differences,
         std::back_inserter(entity.node == effect.target ? result.differences : result.sideEffects));
   }
-  return {std::move(result), effect.target, effect.carrier};
+  return {std::move(result), {effect.target, effect.carrier}};
 }
 
 void Attempt::recordPlan() {
@@ -332,25 +367,26 @@ void Attempt::recordPlan() {
                        .request = batch_.planRequest,
                        .reason = batch_.options.reason,
                        .key = newKey(*batch_.planKey, batch_.options.ttl)};
-  for (const Answer& answer : answers_) {
-    entry.targets.push_back({answer.result.version ? answer.target : nullptr,
-                             answer.result.version.value_or(Version{})});
+  for (std::size_t index = 0; index < results_.size(); ++index) {
+    const std::optional<Version>& version = results_[index].version;
+    entry.targets.push_back(
+        {version ? parties_[index].target : nullptr, version.value_or(Version{})});
   }
-  if (auto warning = keyFinder_.warnIfExpired(*batch_.planKey); warning && !answers_.empty()) {
-    answers_.front().result.warnings.push_back(std::move(*warning));
+  if (auto warning = keyFinder_.warnIfExpired(*batch_.planKey); warning && !results_.empty()) {
+    results_.front().warnings.push_back(std::move(*warning));
   }
   if (!journal_.entries().empty()) {
     journal_.recordPlan(std::move(entry));
     return;
   }
-  Node* first = answers_.empty() ? nullptr : answers_.front().carrier;
+  Node* first = parties_.empty() ? nullptr : parties_.front().carrier;
   journal_.record(std::move(entry),
                   {.carrier = first != nullptr ? first : &workspace_.require({batch_.metalake})});
 }
 
 void Attempt::requireKeysCanFit() {
   for (Node& node : workspace_.nodes()) {
-    if (node.newKeys().empty()) {
+    if (node.newKeys().empty() || (!node.asRead && node.newKeys().size() <= kMaxLiveKeys)) {
       continue;
     }
     const auto permanent = static_cast<std::size_t>(
@@ -376,42 +412,50 @@ WindowEntry Attempt::newKey(const Key& key, Duration ttl) {
   return {key, expiry};
 }
 
-std::vector<WriteResult> Attempt::results() {
+void Attempt::completeResults() {
   std::unordered_map<const Node*, std::shared_ptr<const Entity>> entities;
+  const auto entityOfNode = [&](const Node& node) {
+    std::shared_ptr<const Entity>& entity = entities[&node];
+    if (!entity) {
+      entity = std::make_shared<Entity>(node.entity(batch_.options.withMetadata));
+    }
+    return entity;
+  };
   std::unordered_set<const Node*> warnedAbout;
-  std::vector<WriteResult> finished;
-  finished.reserve(answers_.size());
-  for (std::size_t index = 0; index < answers_.size(); ++index) {
-    const Answer& answer = answers_[index];
+  for (std::size_t index = 0; index < results_.size(); ++index) {
+    const auto [target, carrier, isPast] = parties_[index];
     const Step& step = plan().steps[index];
-    WriteResult& result = finished.emplace_back(std::move(answers_[index].result));
+    WriteResult& result = results_[index];
     result.key = step.key ? step.key : batch_.planKey;
-    result.request = plan().requests[index];
     result.step = step.id;
-    if (!answer.isPast) {
+    if (!isPast) {
       result.write = committer_->write();
       result.reason = reasonOf(step);
     }
-    if (answer.target != nullptr) {
-      std::shared_ptr<const Entity>& entity = entities[answer.target];
-      if (!entity) {
-        entity = std::make_shared<Entity>(answer.target->entity(batch_.options.withMetadata));
-      }
-      result.entity = entity;
-      std::ranges::move(answer.target->takeWarnings(), std::back_inserter(result.warnings));
+    if (!isBrief(index)) {
+      result.request = plan().requests[index];
+      result.entity = target != nullptr ? entityOfNode(*target) : nullptr;
     }
-    if (const std::string* warning = committer_->warningAbout(answer.carrier);
-        warning != nullptr && warnedAbout.insert(answer.carrier).second) {
+    if (target != nullptr) {
+      std::ranges::move(target->takeWarnings(), std::back_inserter(result.warnings));
+    }
+    if (const std::string* warning = committer_->warningAbout(carrier);
+        warning != nullptr && warnedAbout.insert(carrier).second) {
       result.warnings.push_back(*warning);
     }
   }
+  if (std::ranges::count(results_, Outcome::replayed, &WriteResult::outcome) > 0) {
+    warnOfReplays();
+  }
+}
+
+void Attempt::warnOfReplays() {
   ReplayWarner warner(batch_.metalake);
-  for (std::size_t index = answers_.size(); index-- > 0;) {
-    if (const Node* target = answers_[index].target) {
-      warner.tell(finished[index], plan().steps[index].request, *target);
+  for (std::size_t index = results_.size(); index-- > 0;) {
+    if (const Node* target = parties_[index].target) {
+      warner.tell(results_[index], plan().steps[index].request, *target);
     }
   }
-  return finished;
 }
 
 }  // namespace idemcat::catalog

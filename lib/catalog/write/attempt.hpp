@@ -29,13 +29,17 @@ class Attempt {
   WriteReport commit();
 
  private:
-  /// A step's result, but for what is known only after the commit.
-  struct Answer {
-    WriteResult result;
+  struct Parties {
     Node* target = nullptr;
     Node* carrier = nullptr;
     /// Whether an earlier write did it, rather than this one.
     bool isPast = false;
+  };
+
+  /// A step's result, but for what is known only after the commit.
+  struct Answer {
+    WriteResult result;
+    Parties parties{};
   };
 
   /// The batch's own steps, or those that this attempt has worked out or read back.
@@ -44,6 +48,11 @@ class Attempt {
   void deriveSteps();
   void reviewLog();
   void answerAll();
+  void keep(Answer answer);
+  /// Whether the result of a step that has been answered is to say little.
+  [[nodiscard]] bool isBrief(std::size_t index) const;
+  /// Does now what would be done to a new table once all the steps have run, and lets go of it.
+  void finishTable(std::size_t index);
   bool replayPlan();
   void recordPlan();
   void requireKeysCanFit();
@@ -54,13 +63,14 @@ class Attempt {
   /// The last that changed `node`, if there is one.
   void blameLastEdit(Error& error, const Node* node) const;
   Answer answer(std::size_t index);
-  std::optional<Answer> replay(std::size_t index, const Key& key);
+  std::optional<Answer> replay(std::size_t index, const store::Path& path, const Key& key);
   [[nodiscard]] const std::string& reasonOf(const Step& step) const;
   Answer replayed(const LiveKey& live, const std::optional<StepTarget>& target);
-  Answer execute(std::size_t index);
+  Answer execute(std::size_t index, const store::Path& path);
   [[nodiscard]] bool isBaselined(std::size_t index) const;
   WindowEntry newKey(const Key& key, Duration ttl);
-  std::vector<WriteResult> results();
+  void completeResults();
+  void warnOfReplays();
 
   const Batch& batch_;
   MetadataFiles& files_;
@@ -73,7 +83,9 @@ class Attempt {
   LocationClaims claims_;
   /// Made once the steps have run.
   std::optional<Committer> committer_;
-  std::vector<Answer> answers_;
+  /// The steps' answers, side by side.
+  std::vector<WriteResult> results_;
+  std::vector<Parties> parties_;
   /// The step of this batch that first used each key.
   std::unordered_map<Key, std::size_t> stepByKey_;
   Timestamp earliestExpiry_ = Timestamp::max();

@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "catalog/rules/rules.hpp"
+#include "model/request/request_writer.hpp"
 
 namespace idemcat::catalog {
 namespace {
@@ -53,12 +54,16 @@ std::string describePlan(const CheckedSteps& plan, const LogRules* log) {
 
 }  // namespace
 
-CheckedSteps::CheckedSteps(std::span<const Step> list, const std::string& metalake) : steps(list) {
+CheckedSteps::CheckedSteps(std::span<const Step> list, const std::string& metalake,
+                           std::span<const std::string> packedColumns)
+    : steps(list), metalake_(metalake), packedColumns_(packedColumns) {
   if (steps.size() > kMaxPlanSteps) {
     fail(ErrorCode::invalid, "the plan has {} steps, and at most {} are allowed; split it",
          steps.size(), kMaxPlanSteps);
   }
-  for (const Step& step : steps) {
+  requests.reserve(steps.size());
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const Step& step = steps[index];
     try {
       if (step.ttl) {
         requirePositive(*step.ttl);
@@ -68,8 +73,9 @@ CheckedSteps::CheckedSteps(std::span<const Step> list, const std::string& metala
       if (const auto* alter = std::get_if<Alter>(&step.request.operation)) {
         requireWellFormed(*alter);
       }
-      requests.push_back(step.request.toJson());
-      paths.push_back(pathNamedBy(step.request, metalake));
+      requests.emplace_back(model::canonicalJson(step.request, packedColumnsOf(index)))
+          .shrink_to_fit();
+      static_cast<void>(pathOf(index));
       static_cast<void>(destinationOf(step.request, metalake));
     } catch (Error& error) {
       error.addContext(step.origin);
@@ -78,47 +84,76 @@ CheckedSteps::CheckedSteps(std::span<const Step> list, const std::string& metala
   }
 }
 
+store::Path CheckedSteps::pathOf(std::size_t index) const {
+  return pathNamedBy(steps[index].request, metalake_);
+}
+
+std::string_view CheckedSteps::packedColumnsOf(std::size_t index) const {
+  return index < packedColumns_.size() ? packedColumns_[index] : std::string_view();
+}
+
+std::optional<Request> CheckedSteps::unpack(std::size_t index) const {
+  const std::string_view columns = packedColumnsOf(index);
+  if (columns.empty()) {
+    return std::nullopt;
+  }
+  Request request = steps[index].request;
+  std::get<Create>(request.operation).layout.schema.columns = parseColumns(columns);
+  return request;
+}
+
 Batch::Batch(Form batchForm, std::span<const Step> steps, const WriteOptions& writeOptions,
              const std::string& metalakeName, const Derivation* stepsToCome,
              const LogRules* logRules)
     : form(batchForm),
-      given(steps, metalakeName),
+      given(steps, metalakeName,
+            logRules != nullptr ? logRules->packedColumns : std::span<const std::string>()),
       derivation(stepsToCome),
       log(logRules),
       options(writeOptions),
-      metalake(metalakeName),
-      reads{.paths = given.paths} {
+      metalake(metalakeName) {
   requireValidActor(options.actor);
   requireValidReason(options.reason);
   requirePositive(options.ttl);
 
   std::optional<store::Path> shared;
-  for (auto path = given.paths.begin(); const Step& step : steps) {
-    widen(shared, *path++, changesSiblings(step.request));
+  for (const Step& step : steps) {
+    widen(shared, pathNamedBy(step.request, metalake), changesSiblings(step.request));
     if (const std::optional<store::Path> destination = destinationOf(step.request, metalake)) {
-      widen(shared, reads.paths.emplace_back(*destination), true);
+      widen(shared, *destination, true);
     }
     if (step.key) {
-      reads.keys.push_back(*step.key);
+      keys.push_back(*step.key);
     }
   }
   scope = shared.value_or(store::Path{metalake});
-  if (takesTurns()) {
-    reads.paths.push_back({metalake});
-  }
   if (log != nullptr) {
-    reads.keys.insert(reads.keys.end(), log->keys.begin(), log->keys.end());
+    keys.insert(keys.end(), log->keys.begin(), log->keys.end());
   }
 
   if (form == Form::plan && options.key) {
-    if (std::ranges::find(reads.keys, *options.key) != reads.keys.end()) {
+    if (std::ranges::find(keys, *options.key) != keys.end()) {
       fail(ErrorCode::invalid, "key {} is both the plan's and a step's; give each its own",
            options.key->toString());
     }
     planKey = options.key;
     planRequest = derivation != nullptr ? derivation->request : describePlan(given, log);
-    reads.keys.push_back(*planKey);
+    keys.push_back(*planKey);
   }
+}
+
+store::ReadSet Batch::reads() const {
+  store::ReadSet set{.keys = keys};
+  for (const Step& step : given.steps) {
+    set.paths.push_back(pathNamedBy(step.request, metalake));
+    if (std::optional<store::Path> destination = destinationOf(step.request, metalake)) {
+      set.paths.push_back(std::move(*destination));
+    }
+  }
+  if (takesTurns()) {
+    set.paths.push_back({metalake});
+  }
+  return set;
 }
 
 bool Batch::takesTurns() const {

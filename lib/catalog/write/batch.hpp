@@ -36,6 +36,8 @@ struct LogRules {
 
   /// Read together with the steps' own.
   std::vector<Key> keys{};
+  /// As in MigrationLog.
+  std::span<const std::string> packedColumns{};
   /// So many steps from the first are recorded, and not carried out.
   std::size_t baselined = 0;
   /// Whether it must not run beside another such write to its metalake.
@@ -54,14 +56,27 @@ struct WriteReport {
   std::vector<WriteResult> results;
 };
 
-/// Steps that are well formed, with the canonical JSON of each and the path that it names.
-struct CheckedSteps {
-  /// Throws `invalid`. It refers to `list`.
-  CheckedSteps(std::span<const Step> list, const std::string& metalake);
+/// Steps that are well formed, with the canonical JSON of each.
+class CheckedSteps {
+ public:
+  /// Throws `invalid`. It refers to its arguments.
+  CheckedSteps(std::span<const Step> list, const std::string& metalake,
+               std::span<const std::string> packedColumns = {});
 
+  /// They lack the columns that are packed.
   std::span<const Step> steps;
   std::vector<std::string> requests;
-  std::vector<store::Path> paths;
+
+  /// The path that a step names.
+  [[nodiscard]] store::Path pathOf(std::size_t index) const;
+  /// The whole request of a step whose columns are packed; nothing for another.
+  [[nodiscard]] std::optional<Request> unpack(std::size_t index) const;
+
+ private:
+  [[nodiscard]] std::string_view packedColumnsOf(std::size_t index) const;
+
+  const std::string& metalake_;
+  std::span<const std::string> packedColumns_;
 };
 
 /// One write, and all that can be worked out from it before the store is read.
@@ -85,13 +100,16 @@ struct Batch {
   const WriteOptions& options;
   const std::string& metalake;
 
-  store::ReadSet reads;
+  /// All that it may have to recognise.
+  std::vector<Key> keys;
   /// The key of the whole plan, and the request that stands for the plan in the journal.
   std::optional<Key> planKey;
   std::string planRequest;
   /// What the tree lock must hold.
   store::Path scope;
 
+  /// What each attempt starts by reading.
+  [[nodiscard]] store::ReadSet reads() const;
   /// Whether it locks its metalake, so that the like of it in other processes wait.
   [[nodiscard]] bool takesTurns() const;
   /// Work on many rows would lose too many races, so it locks from the start.

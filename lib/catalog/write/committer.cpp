@@ -33,6 +33,12 @@ std::string storable(std::string_view text) {
   return text.find('\0') == std::string_view::npos ? std::string(text) : printable(text);
 }
 
+/// Whether its window can give rise to no error or warning, and so needs no text until it is
+/// queued.
+bool hasPlainWindow(const Node& node) {
+  return !node.asRead && node.newKeys().size() < kKeysWorthAWarning && !node.filesAskedForAt();
+}
+
 bool wasLive(const Node& node) {
   return node.asRead && !node.asRead->deletedAt;
 }
@@ -53,7 +59,7 @@ bool leavesItsName(const Node& node) {
 Committer::Committer(Workspace& workspace, const PendingJournal& journal, MetadataFiles& files,
                      bool dryRun)
     : workspace_(workspace), journal_(journal), files_(files), dryRun_(dryRun) {
-  files_.beginAttempt();
+  drafts_.reserve(workspace_.nodes().size());
   for (Node& node : workspace_.nodes()) {
     if (node.isChanged()) {
       drafts_.push_back({&node});
@@ -64,8 +70,10 @@ Committer::Committer(Workspace& workspace, const PendingJournal& journal, Metada
 void Committer::encode() {
   for (Draft& draft : drafts_) {
     inHand_ = draft.node;
-    encodeKeys(draft);
-    encodeFileRequest(draft);
+    if (!hasPlainWindow(*draft.node)) {
+      encodeKeys(draft);
+      encodeFileRequest(draft);
+    }
   }
   for (const Draft& draft : drafts_) {
     inHand_ = draft.node;
@@ -82,7 +90,7 @@ const std::string* Committer::warningAbout(const Node* node) const {
 
 void Committer::encodeKeys(Draft& draft) {
   Node& node = *draft.node;
-  if (node.newKeys().empty() && !node.row.internalProperties) {
+  if (node.newKeys().empty() && (!node.asRead || !node.row.internalProperties)) {
     return;  // A cascade does not read its children's windows only to tidy them.
   }
   DecodedWindow& window = workspace_.window(node);
@@ -132,10 +140,8 @@ std::optional<std::string> Committer::encodeContent(Draft& draft) {
   if (!hasDefinition(node.row)) {
     return std::nullopt;
   }
-  if (std::vector<std::string> locations = locationsOf(workspace_.whereabouts(node));
-      !node.asRead || locations != locationsOf(*node.asRead->whereabouts)) {
-    draft.locations = std::move(locations);
-  }
+  draft.hasMoved = node.asRead && locationsOf(workspace_.whereabouts(node)) !=
+                                      locationsOf(*node.asRead->whereabouts);
   model::StoredTable stored =
       node.kind() == Kind::view ? workspace_.view(node).store() : workspace_.table(node).store();
   node.row.definition = std::move(stored.definition);
@@ -231,11 +237,17 @@ void Committer::writeEntities() {
       txn.queue(store::UpdateEntity{std::move(parked), node.asRead->version});
     }
   }
-  std::stable_partition(drafts_.begin(), drafts_.end(), [](const Draft& draft) {
+  const auto isDropped = [](const Draft& draft) {
     return wasLive(*draft.node) && !draft.node->isLive();
-  });
+  };
+  if (!std::ranges::is_partitioned(drafts_, isDropped)) {  // It would take a copy of them all.
+    std::stable_partition(drafts_.begin(), drafts_.end(), isDropped);
+  }
   for (Draft& draft : drafts_) {
     const Node& node = *draft.node;
+    if (hasPlainWindow(node)) {
+      encodeKeys(draft);
+    }
     std::optional<std::string> extension = encodeContent(draft);
     store::EntityRow row = summaryOf(node.row);
     row.internalProperties = std::move(draft.internalProperties);
@@ -284,13 +296,15 @@ void Committer::writeSegments() {
 void Committer::writeLocations() {
   store::Txn& txn = workspace_.txn();
   for (const Draft& draft : drafts_) {
-    if (draft.node->asRead && !draft.locations.empty()) {
+    if (draft.hasMoved) {
       txn.queue(store::ClearLocations{draft.node->row.id});
     }
   }
   for (const Draft& draft : drafts_) {
-    for (const std::string& location : draft.locations) {
-      txn.queue(store::AddLocation{{location, draft.node->row.id}});
+    if (Node& node = *draft.node; draft.hasMoved || (!node.asRead && hasDefinition(node.row))) {
+      for (std::string& location : locationsOf(workspace_.whereabouts(node))) {
+        txn.queue(store::AddLocation{{std::move(location), node.row.id}});
+      }
     }
   }
 }
@@ -313,7 +327,7 @@ void Committer::writeJournal(const std::string& actor) {
     store::RequestRow row{.id = *id++,
                           .time = workspace_.now(),
                           .actor = actor,
-                          .metalake = std::string(entry.metalake),
+                          .metalake = entry.metalake,
                           .request = std::string(entry.request),
                           .targets = encodeTargets(targets),
                           .carrier = entry.carrier.node->row.id,

@@ -17,7 +17,8 @@ class Committer {
  public:
   Committer(Workspace& workspace, const PendingJournal& journal, MetadataFiles& files, bool dryRun);
 
-  /// Records the new keys, drops the expired ones, and seals the tables and views.
+  /// Records the new keys where that may fail, drops the expired ones, and seals the tables and
+  /// views.
   /// Throws `windowFull`, `damaged` for a key bound for an unreadable window, and `invalid`.
   void encode();
   /// The entity that encode() was at when it threw.
@@ -38,8 +39,8 @@ class Committer {
   struct Draft {
     Node* node = nullptr;
     std::optional<std::string> internalProperties{};
-    /// Empty if they stay as they are.
-    std::vector<std::string> locations{};
+    /// Whether the store has locations for it that are out of date.
+    bool hasMoved = false;
     /// All that go with a new extension.
     std::vector<model::Segment> segments{};
   };

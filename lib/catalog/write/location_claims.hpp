@@ -16,6 +16,9 @@ class LocationClaims {
  public:
   explicit LocationClaims(Workspace& workspace) : workspace_(workspace) {}
 
+  /// Notes what a table has chosen, before it is sealed. Needed only for one that is sealed before
+  /// examine().
+  void add(Node& table);
   /// Once the rules have run, and before any file is written: throws `invalid` if a live table has
   /// what another has chosen. One that was registered or restored had no choice, and gets a
   /// warning.
@@ -39,7 +42,6 @@ class LocationClaims {
     [[nodiscard]] bool overlaps(const store::LocationRow& row) const;
   };
 
-  void add(Node& table);
   void addIdentity(Node& table, const std::vector<std::string>& locations, bool isChosen);
   void addPaths(Node& table);
   void verify(bool written);

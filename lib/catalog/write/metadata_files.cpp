@@ -35,8 +35,9 @@ MetadataFiles::~MetadataFiles() {
 }
 
 Uuid MetadataFiles::uuidFor(std::size_t step) {
-  const auto known = uuids_.find(step);
-  return known != uuids_.end() ? known->second : uuids_[step] = Uuid::random();
+  uuids_.resize(std::max(uuids_.size(), step + 1));
+  std::optional<Uuid>& uuid = uuids_[step];
+  return uuid ? *uuid : uuid.emplace(Uuid::random());
 }
 
 MetadataFiles::File* MetadataFiles::earlierFileOf(const Whereabouts& table,

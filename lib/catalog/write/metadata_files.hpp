@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -58,7 +59,8 @@ class MetadataFiles {
   static std::vector<std::vector<File*>> byStorage(const std::vector<File*>& files);
 
   Duration patience_;
-  std::unordered_map<std::size_t, Uuid> uuids_;
+  /// By step.
+  std::deque<std::optional<Uuid>> uuids_;
   std::deque<File> files_;
   std::unordered_map<Uuid, File*> newest_;
   std::vector<File*> ofAttempt_;

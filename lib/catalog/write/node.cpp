@@ -7,6 +7,7 @@
 #include "catalog/keys/stored_window.hpp"
 #include "catalog/names.hpp"
 #include "catalog/read/row_to_entity.hpp"
+#include "model/properties.hpp"
 
 namespace idemcat::catalog {
 
@@ -68,9 +69,22 @@ void Node::adoptTable(model::Table::Adopted adopted) {
 }
 
 void Node::adoptView(model::View view) {
-  view_ = std::move(view);
+  setView(std::move(view));
   origin_ = Origin::registered;
   content_ = Content::adopted;
+}
+
+void Node::shelve() {
+  warnings_ = takeWarnings();
+  // A new table has no segments. These are copies, so as to have no capacity to spare.
+  const model::StoredTable stored = table_->store();
+  row.definition = stored.definition;
+  row.extension = stored.extension;
+  row.properties = model::encodeProperties(*properties_);
+  shelvedAt_ = std::make_unique<Whereabouts>(Whereabouts::of(table_->contents()));
+  table_.reset();
+  properties_.reset();
+  content_ = Content::inRow;
 }
 
 std::vector<std::string> Node::takeWarnings() {
@@ -83,12 +97,19 @@ std::vector<std::string> Node::takeWarnings() {
 }
 
 void Node::replaceWindow(std::vector<WindowEntry> entries) {
-  window_ = DecodedWindow{std::move(entries)};
+  window_ = std::make_unique<DecodedWindow>(DecodedWindow{std::move(entries)});
   hasReplacedWindow_ = true;
 }
 
 std::string Node::encodeWindow() {
   return withWindow(*row.internalProperties, std::exchange(window_, {})->entries);
+}
+
+Node::Children& Node::children() {
+  if (!children_) {
+    children_ = std::make_unique<Children>();
+  }
+  return *children_;
 }
 
 }  // namespace idemcat::catalog

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -17,7 +18,7 @@
 namespace idemcat::catalog {
 
 /// An entity within one attempt. Its content is its properties and definition, which the Workspace
-/// decodes on demand.
+/// decodes on demand. A plan may have 100,000, so what many lack is behind pointers.
 class Node {
  public:
   /// What the commit's guards compare with.
@@ -34,12 +35,12 @@ class Node {
   /// Who gave its table or view a UUID and a location in this attempt.
   enum class Origin { idemcat, committed, registered };
 
-  /// Its name, version and drop as they stand now; its other columns as they were read.
+  /// Its name, version and drop as they stand now; its other columns as they were read or shelved.
   store::EntityRow row;
   /// Null for the root, and for an orphan.
   Node* parent = nullptr;
-  /// Nothing for an entity that this attempt creates.
-  std::optional<AsRead> asRead;
+  /// Null for an entity that this attempt creates.
+  std::unique_ptr<AsRead> asRead;
 
   [[nodiscard]] bool isLive() const { return !row.deletedAt; }
   [[nodiscard]] bool isChanged() const { return !asRead || asRead->version != row.version; }
@@ -55,15 +56,18 @@ class Node {
   /// The same, for a table whose metadata is in a file already.
   void adoptTable(model::Table::Adopted adopted);
   /// Likewise for a view.
-  void setView(model::View view) { view_ = std::move(view); }
+  void setView(model::View view) { view_ = std::make_unique<model::View>(std::move(view)); }
   void adoptView(model::View view);
   [[nodiscard]] Origin origin() const { return origin_; }
   /// Says that its content has been changed in place.
   void markEdited() { content_ = Content::edited; }
   /// Whether the row's content is out of date.
-  [[nodiscard]] bool hasNewContent() const { return content_ != Content::asRead; }
+  [[nodiscard]] bool hasNewContent() const { return content_ != Content::inRow; }
   /// Whether it has content that no metadata file holds.
   [[nodiscard]] bool isEdited() const { return content_ == Content::edited; }
+  /// Puts a new table that is sealed into its row, where it takes a tenth of the memory. It can
+  /// still be read, but not changed.
+  void shelve();
 
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
   /// Those, and what the gate has had to say of its table, each with its name.
@@ -83,25 +87,34 @@ class Node {
  private:
   friend class Workspace;
 
-  enum class Content { asRead, edited, adopted };
+  enum class Content { inRow, edited, adopted };
 
-  Content content_ = Content::asRead;
+  /// Those known so far.
+  struct Children {
+    /// Null marks a name known to be free.
+    std::map<std::string, Node*> live;
+    std::multimap<std::string, Node*> dropped;
+  };
+
+  Children& children();
+
+  Content content_ = Content::inRow;
   Origin origin_ = Origin::idemcat;
   std::vector<std::string> warnings_;
-  std::optional<Properties> properties_;
+  std::unique_ptr<Properties> properties_;
   std::optional<model::Table> table_;
-  std::optional<model::View> view_;
+  std::unique_ptr<model::View> view_;
+  /// Of a table that is shelved.
+  std::unique_ptr<Whereabouts> shelvedAt_;
 
-  std::optional<DecodedWindow> window_;
-  bool hasReplacedWindow_ = false;
+  std::unique_ptr<DecodedWindow> window_;
   std::vector<WindowEntry> newKeys_;
   std::optional<Version> filesAskedForAt_;
 
-  /// The live children known so far. Null marks a name known to be free.
-  std::map<std::string, Node*> children_;
-  std::multimap<std::string, Node*> droppedChildren_;
+  std::unique_ptr<Children> children_;
   bool knowsAllChildren_ = false;
   bool knowsAllDroppedChildren_ = false;
+  bool hasReplacedWindow_ = false;
 };
 
 /// Calls `work`, and names `node` in what it throws.

@@ -48,7 +48,9 @@ std::string PendingJournal::replacedBy(const PendingRequest& entry, const NodeVe
 
 PendingRequest& PendingJournal::record(PendingRequest entry, const Effect& effect) {
   for (const ChangedEntity& entity : effect.changed) {
-    entry.versions.emplace_back(takeVersion(*entity.node), encodeDifferences(entity.differences));
+    std::string differences = encodeDifferences(entity.differences);
+    differences.shrink_to_fit();
+    entry.versions.emplace_back(takeVersion(*entity.node), std::move(differences));
   }
   if (effect.changed.empty()) {
     entry.versions.emplace_back(takeVersion(*effect.carrier), encodeDifferences({}));

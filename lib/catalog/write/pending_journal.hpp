@@ -19,7 +19,7 @@ struct NodeVersion {
 
 /// A request that this attempt will put in the journal.
 struct PendingRequest {
-  std::string_view metalake;
+  std::string metalake;
   std::string_view request;
   std::string_view reason{};
   std::string_view step{};
@@ -47,10 +47,12 @@ class PendingJournal {
   /// Comes before a request is performed on the entity at `path`, to learn what it replaces.
   void beforeStep(const Request& request, const store::Path& path);
   /// Gives each entity that `effect` changed its next version, and the carrier the key. A key
-  /// takes a version even where nothing else changed. `entry`'s texts must outlive the journal.
+  /// takes a version even where nothing else changed. What `entry` views must outlive the journal.
   PendingRequest& record(PendingRequest entry, const Effect& effect);
   /// Records a whole plan under its key, on the version that its first entry took.
   PendingRequest& recordPlan(PendingRequest entry);
+  /// Says that an entity that has just been made will take no other version.
+  void finishWith(const Node& node) { recorder_.forget(node); }
 
   [[nodiscard]] const std::deque<PendingRequest>& entries() const { return entries_; }
   /// What a version of `entry` replaced, once tables are sealed and ids assigned.

@@ -58,7 +58,7 @@ Workspace::Workspace(Engine& engine, store::Txn& txn, const store::ReadSet& firs
   for (const store::Path& path : first.paths) {
     Node* at = &root_;
     for (auto name = path.begin(); at != nullptr && name != path.end(); ++name) {
-      at = at->children_[*name];
+      at = at->children().live[*name];
     }
   }
 }
@@ -128,12 +128,12 @@ Error Workspace::explainMissing(const store::Path& path) {
 }
 
 Node* Workspace::liveChild(Node& parent, const std::string& name) {
-  if (!parent.knowsAllChildren_ && !parent.children_.contains(name)) {
+  if (!parent.knowsAllChildren_ && !parent.children().live.contains(name)) {
     for (store::EntityRow& row : childrenNamed(txn_, parent.row.id, name, false)) {
       adoptChild(std::move(row));
     }
   }
-  return parent.children_[name];
+  return parent.children().live[name];
 }
 
 Node* Workspace::anyLiveChild(Node& parent) {
@@ -157,7 +157,7 @@ std::vector<Node*> Workspace::liveChildren(Node& parent) {
       adoptChild(std::move(*row));
     }
   }
-  return nodesIn(parent.children_.begin(), parent.children_.end());
+  return nodesIn(parent.children().live.begin(), parent.children().live.end());
 }
 
 std::vector<Node*> Workspace::caseTwins(Node& parent, const std::string& name) {
@@ -184,7 +184,7 @@ std::vector<Node*> Workspace::droppedChildren(Node& parent) {
       adoptChild(std::move(*row));
     }
   }
-  return nodesIn(parent.droppedChildren_.begin(), parent.droppedChildren_.end());
+  return nodesIn(parent.children().dropped.begin(), parent.children().dropped.end());
 }
 
 std::vector<Node*> Workspace::droppedChildren(Node& parent, const std::string& name) {
@@ -193,14 +193,14 @@ std::vector<Node*> Workspace::droppedChildren(Node& parent, const std::string& n
       adoptChild(std::move(row));
     }
   }
-  const auto [first, last] = parent.droppedChildren_.equal_range(name);
+  const auto [first, last] = parent.children().dropped.equal_range(name);
   return nodesIn(first, last);
 }
 
 Properties& Workspace::properties(Node& node) {
   if (!node.properties_) {
-    node.properties_ =
-        decodePartOf(node, [&] { return model::decodeProperties(node.row.properties); });
+    node.properties_ = std::make_unique<Properties>(
+        decodePartOf(node, [&] { return model::decodeProperties(node.row.properties); }));
   }
   return *node.properties_;
 }
@@ -219,7 +219,7 @@ model::Table& Workspace::table(Node& node) {
 model::View& Workspace::view(Node& node) {
   if (!node.view_) {
     complete(node);
-    node.view_ = decodePartOf(node, [&] { return model::View::load(storedIn(node.row)); });
+    node.setView(decodePartOf(node, [&] { return model::View::load(storedIn(node.row)); }));
     if (node.asRead) {
       node.asRead->whereabouts = Whereabouts::of(node.view_->contents());
     }
@@ -228,6 +228,9 @@ model::View& Workspace::view(Node& node) {
 }
 
 Whereabouts Workspace::whereabouts(Node& node) {
+  if (node.shelvedAt_) {
+    return *node.shelvedAt_;
+  }
   return node.kind() == Kind::view ? Whereabouts::of(view(node).contents())
                                    : Whereabouts::of(table(node).contents());
 }
@@ -237,7 +240,7 @@ DecodedWindow& Workspace::window(Node& node) {
     if (!node.row.internalProperties) {
       complete(std::vector{&node}, store::Detail::window);
     }
-    node.window_ = readWindow(*node.row.internalProperties);
+    node.window_ = std::make_unique<DecodedWindow>(readWindow(*node.row.internalProperties));
   }
   return *node.window_;
 }
@@ -277,11 +280,11 @@ Node& Workspace::create(Node& parent, Kind kind, const std::string& name) {
               .internalProperties = std::string(kNoInternalProperties),
               .extension = "{}"};
   node.parent = &parent;
-  node.properties_.emplace();
+  node.properties_ = std::make_unique<Properties>();
   node.markEdited();
   node.knowsAllChildren_ = true;
   node.knowsAllDroppedChildren_ = true;
-  parent.children_[name] = &node;
+  parent.children().live[name] = &node;
   return node;
 }
 
@@ -290,18 +293,18 @@ void Workspace::move(Node& node, Node& parent, const std::string& name) {
   node.parent = &parent;
   node.row.name = name;
   if (node.isLive()) {
-    parent.children_[name] = &node;
+    parent.children().live[name] = &node;
   } else {
-    parent.droppedChildren_.emplace(name, &node);
+    parent.children().dropped.emplace(name, &node);
   }
 }
 
 void Workspace::unlink(Node& node) {
   if (node.isLive()) {
-    node.parent->children_[node.row.name] = nullptr;
+    node.parent->children().live[node.row.name] = nullptr;
     return;
   }
-  auto& dropped = node.parent->droppedChildren_;
+  auto& dropped = node.parent->children().dropped;
   dropped.erase(std::find_if(dropped.lower_bound(node.row.name), dropped.end(),
                              [&](const auto& entry) { return entry.second == &node; }));
 }
@@ -309,15 +312,15 @@ void Workspace::unlink(Node& node) {
 void Workspace::drop(Node& node, store::RequestId request) const {
   node.row.deletedAt = now_;
   node.row.droppedBy = request;
-  node.parent->children_[node.row.name] = nullptr;
-  node.parent->droppedChildren_.emplace(node.row.name, &node);
+  node.parent->children().live[node.row.name] = nullptr;
+  node.parent->children().dropped.emplace(node.row.name, &node);
 }
 
 void Workspace::restore(Node& node) {
   unlink(node);
   node.row.deletedAt.reset();
   node.row.droppedBy.reset();
-  node.parent->children_[node.row.name] = &node;
+  node.parent->children().live[node.row.name] = &node;
 }
 
 void Workspace::adopt(std::vector<store::EntityRow> rows) {
@@ -348,7 +351,8 @@ Node& Workspace::adoptChild(store::EntityRow row) {
 
 Node& Workspace::addNode(store::EntityRow row) {
   Node& node = nodes_.emplace_back();
-  node.asRead = {row.parent, row.name, row.version, row.deletedAt, row.droppedBy};
+  node.asRead = std::make_unique<Node::AsRead>(
+      Node::AsRead{row.parent, row.name, row.version, row.deletedAt, row.droppedBy});
   node.row = std::move(row);
   byId_.emplace(node.row.id, &node);
   return node;
@@ -360,8 +364,8 @@ void Workspace::link(Node& node) {
     return;
   }
   if (!node.isLive()) {
-    node.parent->droppedChildren_.emplace(node.row.name, &node);
-  } else if (!node.parent->children_.try_emplace(node.row.name, &node).second) {
+    node.parent->children().dropped.emplace(node.row.name, &node);
+  } else if (!node.parent->children().live.try_emplace(node.row.name, &node).second) {
     failOnChangeBetweenReads();
   }
 }

@@ -61,6 +61,9 @@ struct WriteOptions {
   std::function<void(std::size_t)> onProgress{};
   /// Why, for the history: at most kMaxReasonBytes. Like the actor, it is no part of the request.
   std::string reason{};
+  /// The result of a Create that is applied has no request, entity or differences. They mostly
+  /// repeat the step, and take most of a long plan's memory.
+  bool briefCreates = false;
 };
 
 struct ShowOptions {

@@ -38,10 +38,16 @@ struct MigrationLog {
   std::vector<Step> steps{};
   std::vector<Entry> entries{};
   std::vector<std::string> warnings{};
+  /// For each step, the columns that pack() has taken out of it. Empty until then.
+  std::vector<std::string> packedColumns{};
 
   /// Statement N of a file gets the id `FILE#N`, and a `name` goes before every id. SQL that is
   /// from no file gets no ids. `metalake` must be the Catalog's. Throws `invalid`.
   static MigrationLog from(Source source, std::string_view metalake, std::string_view name = {});
+
+  /// Keeps the columns of new tables as text, in a tenth of the memory. The log means the same, but
+  /// its `steps` are no longer whole without it.
+  void pack();
 };
 
 struct MigrateOptions {

@@ -1,6 +1,8 @@
 // The canonical JSON of a request. Stores keep this text and compare it with that of a retry, so
 // what it gives for a request must never change: a new field needs a default that is left out.
 
+#include "model/request/request_writer.hpp"
+
 #include <functional>
 #include <string>
 #include <utility>
@@ -88,8 +90,10 @@ std::string changeJson(const Change& change) {
   return out.close();
 }
 
-void writeLayout(ObjectText& out, const TableLayout& layout) {
-  if (layout.schema.columns.empty()) {
+void writeLayout(ObjectText& out, const TableLayout& layout, std::string_view packedColumns) {
+  if (!packedColumns.empty()) {
+    out.text("columns", packedColumns);
+  } else if (layout.schema.columns.empty()) {
     out.json("columns", "[]");
   } else {
     out.text("columns", formatColumns(layout.schema.columns));
@@ -122,9 +126,9 @@ void writeProperties(ObjectText& out, const Properties& properties) {
   out.textIfAny("comment", comment);
 }
 
-void writeFields(ObjectText& out, const Create& create) {
+void writeFields(ObjectText& out, const Create& create, std::string_view packedColumns) {
   if (create.kind == Kind::table) {
-    writeLayout(out, create.layout);
+    writeLayout(out, create.layout, packedColumns);
   } else if (create.kind == Kind::view) {
     writeLayout(out, create.view);
   }
@@ -210,6 +214,25 @@ std::string opOf(const Operation& operation) {
 }
 
 }  // namespace
+
+std::string canonicalJson(const Request& request, std::string_view packedColumns) {
+  ObjectText out;
+  out.text("op", opOf(request.operation));
+  out.text("name", request.name().toString());
+  std::visit(Overloaded{[&](const Create& create) { writeFields(out, create, packedColumns); },
+                        [&](const auto& other) { writeFields(out, other); }},
+             request.operation);
+  out.numberIfAny("if_version", request.ifVersion);
+  out.numberIfAny("if_id", request.ifId);
+  if (request.ifKind) {
+    out.text("if_kind", toString(*request.ifKind));
+  }
+  if (request.ifDefinition) {
+    out.text("if_definition", request.ifDefinition->toString());
+  }
+  return out.close();
+}
+
 }  // namespace idemcat::model
 
 namespace idemcat {
@@ -219,19 +242,7 @@ const Name& Request::name() const {
 }
 
 std::string Request::toJson() const {
-  model::ObjectText out;
-  out.text("op", model::opOf(operation));
-  out.text("name", name().toString());
-  std::visit([&](const auto& any) { model::writeFields(out, any); }, operation);
-  out.numberIfAny("if_version", ifVersion);
-  out.numberIfAny("if_id", ifId);
-  if (ifKind) {
-    out.text("if_kind", toString(*ifKind));
-  }
-  if (ifDefinition) {
-    out.text("if_definition", ifDefinition->toString());
-  }
-  return out.close();
+  return model::canonicalJson(*this, {});
 }
 
 }  // namespace idemcat

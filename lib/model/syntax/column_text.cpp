@@ -206,6 +206,10 @@ std::vector<Field> parseColumns(std::string_view text, Notes* notes) {
   model::Tokenizer tokens = model::scanColumnSpecs(text);
   model::ColumnSpecReader reader(tokens, notes);
   std::vector<Field> columns;
+  // Fields are costly to move. A comma may be inside a type or a comment, hence the cap.
+  constexpr std::ptrdiff_t kMostReserved = 16;
+  columns.reserve(
+      static_cast<std::size_t>(std::min(std::ranges::count(text, ',') + 1, kMostReserved)));
   reader.readColumns([&] {
     std::string name = tokens.name();
     if (tokens.accept('.')) {

@@ -43,6 +43,7 @@ Name Name::parse(std::string_view text) {
   model::Tokenizer tokens(text, "the name", model::NameSyntax::entity);
   std::vector<std::string> parts = tokens.path();
   tokens.expectEnd("a dot (a part with a space or a quote goes in double quotes)");
+  parts.shrink_to_fit();  // A plan holds one for each step.
   return Name(std::move(parts));
 }
 

@@ -90,7 +90,9 @@ bool Tokenizer::acceptWords(std::string_view words) {
   const std::string_view start = rest_;
   while (!words.empty()) {
     const std::string_view word = words.substr(0, words.find(' '));
-    if (!std::ranges::equal(peekBare(), word, {}, toLower)) {
+    // Most calls ask for a clause that is not there, which its first letter shows.
+    if (atEnd() || toLower(rest_.front()) != word.front() ||
+        !std::ranges::equal(peekBare(), word, {}, toLower)) {
       rest_ = start;
       return false;
     }

@@ -168,8 +168,10 @@ constexpr auto kIndex = [] {
 
 TypeLookup lookUpType(std::string_view word, std::optional<Dialect> dialect) {
   using namespace type_table;
-  const std::span entries(std::ranges::lower_bound(kIndex, word, {}, &Entry::word),
-                          std::ranges::upper_bound(kIndex, word, {}, &Entry::word));
+  const Entry* first = std::ranges::lower_bound(kIndex, word, {}, &Entry::word);
+  const std::span entries(first, std::find_if(first, kIndex.end(), [&](const Entry& entry) {
+                            return entry.word != word;
+                          }));
   const TypeMeaning* shared = nullptr;
   const TypeMeaning* any = nullptr;
   bool isAmbiguous = false;

@@ -259,7 +259,8 @@ Table Table::load(const StoredTable& stored) {
     Table loaded(TableMetadata::fromStored(stored));
     loaded.state_->wasMisspelt.reset();
     loaded.state_->reread();
-    static_cast<void>(loaded.info());
+    // So that a key, spec or order that cannot be read is found now, as damage.
+    static_cast<void>(infoWithoutColumns(loaded.state_->table, loaded.state_->columns.schema()));
     return loaded;
   });
 }

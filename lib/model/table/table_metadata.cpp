@@ -31,7 +31,10 @@ constexpr Slot kSlots[] = {{&TableMetadata::schemas, "schema"},
                            {&TableMetadata::orders, "sort-order"}};
 
 Json plainItem(const NumberedList::Keys& keys) {
-  return {{keys.id, 0}, {"fields", Json::array()}};
+  Json item;
+  item[keys.id] = 0;
+  item["fields"] = Json::array();
+  return item;
 }
 
 bool isPlain(const Json& item, const NumberedList::Keys& keys) {
@@ -346,16 +349,20 @@ int parseFormatVersion(std::string_view text) {
   return checkFormatVersion(text[0] - '0');
 }
 
-TableInfo infoOf(const TableMetadata& table, BoundSchema schema) {
+TableInfo infoWithoutColumns(const TableMetadata& table, const BoundSchema& schema) {
   FieldIndex paths(schema.columns);
-  TableInfo info{.uuid = table.uuid,
-                 .schema = {.primaryKey = paths.pathsOf(schema.identifiers)},
-                 .partitioning = termsOfSpec(table.specs.current(), paths),
-                 .sortOrder = termsOfOrder(table.orders.current(), paths),
-                 .location = table.location,
-                 .metadataLocation = table.metadataLocation,
-                 .currentSnapshotId = table.currentSnapshotId,
-                 .formatVersion = table.formatVersion};
+  return {.uuid = table.uuid,
+          .schema = {.primaryKey = paths.pathsOf(schema.identifiers)},
+          .partitioning = termsOfSpec(table.specs.current(), paths),
+          .sortOrder = termsOfOrder(table.orders.current(), paths),
+          .location = table.location,
+          .metadataLocation = table.metadataLocation,
+          .currentSnapshotId = table.currentSnapshotId,
+          .formatVersion = table.formatVersion};
+}
+
+TableInfo infoOf(const TableMetadata& table, BoundSchema schema) {
+  TableInfo info = infoWithoutColumns(table, schema);
   info.schema.columns = std::move(schema.columns);
   return info;
 }

@@ -78,6 +78,8 @@ int parseFormatVersion(std::string_view text);
 /// What a reader is told of the table, given its current schema.
 TableInfo infoOf(const TableMetadata& table, BoundSchema schema);
 TableInfo infoOf(const TableMetadata& table);
+/// The same without the cost of a copy of the columns.
+TableInfo infoWithoutColumns(const TableMetadata& table, const BoundSchema& schema);
 
 /// What a StoredTable's definition says. Throws `invalid`.
 TableInfo readDefinition(std::string_view definition);
