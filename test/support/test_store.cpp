@@ -3,14 +3,14 @@
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>
+#include <string_view>
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
 #include <libpq-fe.h>
+#include <unistd.h>
 
 #include "idemcat/uuid.hpp"
-#include <unistd.h>
-#include <string_view>
 
 namespace idemcat::test {
 namespace {

@@ -39,7 +39,8 @@ class S3Proxy {
   /// Sets the fates of the next requests, and of all after them, and starts the count again.
   void plan(std::deque<Fate> next, Fate later = Fate::served);
   [[nodiscard]] std::size_t requests() const;
-  /// Returns once so many have come, and all before the last are dealt with. Throws if they never do.
+  /// Returns once so many have come, and all before the last are dealt with. Throws if they never
+  /// do.
   void awaitRequests(std::size_t count) const;
 
  private:

@@ -74,7 +74,8 @@ TEST_CASE_METHOD(TroubledLake, "a plan that S3 refuses midway takes its files ba
   proxy.plan({Fate::served, Fate::denied});
   const std::string plan = R"([{"op": "create-table", "name": "shop.sales.a", "columns": "id int"},
                                {"op": "create-table", "name": "shop.sales.b", "columns": "id int"}])";
-  CHECK_THAT(tool.run({"apply", "-"}, plan).err, Catch::Contains("403 AccessDenied") && !Catch::Contains("HTTP/1.1"));
+  CHECK_THAT(tool.run({"apply", "-"}, plan).err,
+             Catch::Contains("403 AccessDenied") && !Catch::Contains("HTTP/1.1"));
   CHECK(tool.json({"list", "shop.sales"}).size() == 1);
   CHECK(bucket.files().size() == 1);
 }

@@ -14,7 +14,8 @@ const std::string kRoleSetting = "client.assume-role.arn=arn:aws:iam::1234567890
 
 S3Keys keysIn(const Json& reply) {
   const Json& lent = reply.at("storage-credentials").at(0).at("config");
-  return {lent.at("s3.access-key-id"), lent.at("s3.secret-access-key"), lent.at("s3.session-token")};
+  return {lent.at("s3.access-key-id"), lent.at("s3.secret-access-key"),
+          lent.at("s3.session-token")};
 }
 
 /// Its server has the principals `writer` and `reader` of shop.sales, and `stranger`. Each one's

@@ -8,6 +8,12 @@
 #include "warehouse/metadata_file.hpp"
 
 namespace idemcat::catalog {
+namespace {
+
+/// The storage may be what failed, and the caller has waited for it once.
+constexpr Duration kPatienceToTakeBack = std::chrono::milliseconds{500};
+
+}  // namespace
 
 MetadataFiles::~MetadataFiles() {
   std::vector<File*> unused;
@@ -18,8 +24,8 @@ MetadataFiles::~MetadataFiles() {
   }
   for (const std::vector<File*>& group : byStorage(unused)) {
     try {
-      // With no patience: the storage may be what failed, and the caller has waited for it once.
-      const auto storage = warehouse::filesAt(group.front()->location, *group.front()->catalog, {});
+      const auto storage =
+          warehouse::filesAt(group.front()->location, *group.front()->catalog, kPatienceToTakeBack);
       std::vector<std::string> locations(group.size());
       std::ranges::transform(group, locations.begin(), &File::location);
       storage->remove(locations);
@@ -121,16 +127,18 @@ void MetadataFiles::write() {
   std::vector<File*> planned = ofAttempt_;
   std::erase_if(planned, [](const File* file) { return file->state != State::planned; });
   for (const std::vector<File*>& group : byStorage(planned)) {
+    // A lone file that the storage fails on is left, since it is not worth another wait.
+    const bool takesBack = group.size() > 1;
     const auto storage =
-        warehouse::filesAt(group.front()->location, *group.front()->catalog, patience_);
+        warehouse::filesAt(group.front()->location, *group.front()->catalog,
+                           takesBack ? patience_ - kPatienceToTakeBack : patience_);
     std::vector<warehouse::NewFile> files;
     files.reserve(group.size());
     for (File* file : group) {
       files.push_back(
           {file->location, file->contents,
            warehouse::folderOf(file->location) == warehouse::folderOf(file->predecessor)});
-      // The one file that a storage has just failed on is not worth another wait.
-      file->state = group.size() > 1 ? State::mayExist : State::planned;
+      file->state = takesBack ? State::mayExist : State::planned;
     }
     storage->create(files);
     for (File* file : group) {
