@@ -38,7 +38,8 @@ foreach(target idemcat_pure idemcat)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PRIVATE
-    $<BUILD_INTERFACE:idemcat_internal> $<BUILD_INTERFACE:date::date> $<BUILD_INTERFACE:utf8cpp>)
+    $<BUILD_INTERFACE:idemcat_internal> $<BUILD_INTERFACE:date::date> $<BUILD_INTERFACE:utf8cpp>
+    ZLIB::ZLIB)
 endforeach()
 
 target_compile_features(idemcat PUBLIC cxx_std_20)
@@ -48,7 +49,7 @@ target_include_directories(idemcat SYSTEM PRIVATE
 target_link_libraries(idemcat PRIVATE
   $<BUILD_INTERFACE:${UUID_LIBRARY}> $<INSTALL_INTERFACE:uuid>
   $<BUILD_INTERFACE:${PUGIXML_LIBRARY}> $<INSTALL_INTERFACE:pugixml>
-  SQLiteCpp SQLite::SQLite3 ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
+  SQLiteCpp SQLite::SQLite3 Threads::Threads ${CMAKE_DL_LIBS})
 if(NOT IDEMCAT_STATIC_RUNTIME)
   target_link_libraries(idemcat PRIVATE fmt::fmt)
 endif()

@@ -54,7 +54,7 @@ std::span<const Option> globalOptions() {
        .variable = "IDEMCAT_METALAKE",
        .completes = Completes::metalake},
       {"json", "", "Print one JSON document, for failures too"},
-      {"timeout", "DURATION", "The longest wait for locks and connections (default: 30s)"},
+      {"timeout", "DURATION", "The longest wait for locks, connections and S3 (default: 30s)"},
       {"help", "", "Show help", 'h'},
       {"version", "", "Show the version"},
   });

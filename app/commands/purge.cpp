@@ -97,10 +97,15 @@ void printPurgeEvent(Console& console, const PurgeEvent& event, const PurgeOptio
   std::string line =
       fmt::format("{} {}", options.dryRun ? "would remove" : "removed", titleOf(event.entity));
   if (event.files) {
-    line += " and " + describeFiles(event.files->deleted, event.files->bytes);
+    line += fmt::format(" and {}{}{}", describeFiles(event.files->deleted, event.files->bytes),
+                        event.location.empty() ? "" : " at ", event.location);
   } else if (!event.location.empty()) {
-    line += fmt::format("; its files stay at {}{}", event.location,
-                        options.files ? ", since its drop did not ask for them" : "");
+    line += "; its files stay at " + event.location;
+    if (event.askedForFiles) {
+      line += ", for good: its drop asked for them, but this purge lacks --files";
+    } else if (options.files) {
+      line += ", since its drop did not ask for them";
+    }
   }
   console.say(line);
   for (const SparedFiles& spared : event.files.value_or(ReclaimedFiles()).spared) {

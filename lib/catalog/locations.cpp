@@ -64,9 +64,11 @@ std::vector<std::string> metadataFilesOf(const store::EntityRow& row) {
   if (row.kind == toString(Kind::view)) {
     current = model::View::summarize(row.definition).metadataLocation;
   } else {
-    const model::Table table = model::Table::load(storedIn(row));
-    files = model::readingStored([&] { return model::earlierFilesOf(table.contents()); });
-    current = table.contents().metadataLocation;
+    model::readingStored([&] {
+      const auto table = model::TableMetadata::fromStored(storedIn(row), SnapshotScope::refs);
+      files = model::earlierFilesOf(table);
+      current = table.metadataLocation;
+    });
   }
   if (!current.empty()) {
     files.push_back(std::move(current));
@@ -88,6 +90,10 @@ std::vector<std::string> holdersOf(std::string_view location) {
     start = end + 1;
   }
   return holders;
+}
+
+store::LocationScan scanAround(const std::string& place) {
+  return {.equalTo = holdersOf(place), .startingWith = {place + '/'}, .withDropped = true};
 }
 
 void indexLocations(store::Txn& source, store::Txn& index) {

@@ -11,6 +11,8 @@
 
 namespace idemcat::catalog {
 
+inline constexpr const char* kMetadataPathProperty = "write.metadata.path";
+
 /// What a table or a view says of where it is. Either location may be empty.
 struct Whereabouts {
   Uuid uuid;
@@ -36,13 +38,17 @@ std::vector<std::string> locationsOf(const Whereabouts& table);
 /// The same, from its row. One whose definition is damaged has none, nor has another kind.
 std::vector<std::string> locationsOf(const store::EntityRow& row);
 
-/// The files that the whole row of a table or a view names: those in its log, then its current one.
-/// Throws `damaged`.
+/// The files that a table or a view names: those in its log, then its current one. The row has its
+/// essential segments. Throws `damaged`.
 std::vector<std::string> metadataFilesOf(const store::EntityRow& row);
 
 /// What locationsOf() has for any table that holds this comparableLocation(): the place itself,
 /// those above it, and the UUID that names a folder of it, as a warehouse's folders are named.
 std::vector<std::string> holdersOf(std::string_view location);
+
+/// Finds the tables and views, dropped ones too, that hold this comparable location or lie below
+/// it.
+store::LocationScan scanAround(const std::string& place);
 
 /// For format 1, which had no such index: adds to `index` the locations of every table in `source`,
 /// which may be the same transaction.

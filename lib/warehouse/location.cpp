@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <system_error>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -19,6 +20,11 @@ void requireUsableObject(std::string_view location, std::string_view what) {
   const auto refuse = [&](std::string_view why) {
     fail(ErrorCode::invalid, "{}, {}, {}", what, abbreviate(location, 200), why);
   };
+  if (bucket.find_first_of("@:") != std::string::npos) {
+    fail(ErrorCode::invalid,
+         "{} has credentials or a port where its bucket belongs; write it as s3://bucket/prefix",
+         what);
+  }
   // The bucket becomes part of a host name.
   if (bucket.find_first_not_of('.') == std::string::npos ||
       !std::ranges::all_of(bucket, [](unsigned char c) {
@@ -65,6 +71,10 @@ std::filesystem::path localPath(std::string_view location, std::string_view what
   if (location.starts_with("file:")) {
     fail(ErrorCode::invalid, "{}, {}, names no absolute path; write it as file:///path", what,
          abbreviate(location));
+  }
+  if (const std::string start = lowerCase(location.substr(0, 4));
+      start.starts_with("s3:") || start == "s3a:" || start == "s3//") {
+    fail(ErrorCode::invalid, "{} looks like a mistyped URL; write it as s3://bucket/prefix", what);
   }
   if (const std::size_t end = location.find("://"); end < location.find('/')) {
     fail(ErrorCode::invalid,
@@ -127,6 +137,11 @@ std::string withoutLinks(const std::string& comparable) {
   std::error_code error;
   const std::filesystem::path target = std::filesystem::weakly_canonical(comparable, error);
   return error ? comparable : comparableLocation(target.native());
+}
+
+std::vector<std::string> spellingsOf(const std::string& comparable) {
+  std::string real = withoutLinks(comparable);
+  return real != comparable ? std::vector{comparable, std::move(real)} : std::vector{comparable};
 }
 
 bool isWithin(std::string_view place, std::string_view folder) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace idemcat::warehouse {
 
@@ -34,6 +35,8 @@ bool isAbsoluteAndUsable(std::string_view location);
 std::string comparableLocation(std::string_view location);
 /// Where the symbolic links in a comparableLocation() lead, as far as they lead anywhere.
 std::string withoutLinks(const std::string& comparable);
+/// A comparable location and, if it is another, the one withoutLinks().
+std::vector<std::string> spellingsOf(const std::string& comparable);
 /// Of two comparable locations, whether `place` is `folder` or below it.
 bool isWithin(std::string_view place, std::string_view folder);
 

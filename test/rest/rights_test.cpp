@@ -307,6 +307,9 @@ TEST_CASE("a principal cannot reach the files of another's table", "[rights]") {
         {as("seller", post(kSales + "/properties", {{"updates", {{"location", place}}}})),
          kForbiddenVerdict, "another namespace"});
   }
+  const Json own = team.ok("seller", {"GET", kSales})["properties"]["location"];
+  cases.push_back({as("seller", post(kTables, newTable("t", {{"location", own}}))),
+                   kForbiddenVerdict, "the whole folder"});
   Json staged = strayMetadata(team, "staged");
   staged["table-uuid"] = theirs["metadata"]["table-uuid"];
   refuse(kTables + "/t", creating(staged));

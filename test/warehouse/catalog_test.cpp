@@ -105,7 +105,8 @@ TEST_CASE_METHOD(Lake, "a check finds lost, changed and unused files on S3", "[s
 TEST_CASE_METHOD(Lake, "idemcat's own credentials may be those of a session", "[s3]") {
   namespace s3 = idemcat::warehouse::s3;
   const s3::Credentials session =
-      s3::assumeRole(s3::Settings::of({{"client.assume-role.arn", "arn:aws:iam::1:role/lake"}}),
+      s3::assumeRole(s3::Settings::of({}),
+                     *s3::Role::of({{"client.assume-role.arn", "arn:aws:iam::1:role/lake"}}),
                      {.folder = warehouse, .mayWrite = true, .holder = "tester"},
                      std::chrono::seconds{30})
           .credentials;

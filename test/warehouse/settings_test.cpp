@@ -42,8 +42,8 @@ TEST_CASE("a catalog's properties beat the environment, and only they are stated
 
 TEST_CASE("STS is found beside S3, unless the catalog says where it is") {
   Properties catalog{{"client.assume-role.arn", "arn:aws:iam::1:role/r"}};
-  const auto role = [&] { return s3::Settings::of(catalog).role.value(); };
-  CHECK_FALSE(s3::Settings::of({}).role);
+  const auto role = [&] { return s3::Role::of(catalog).value(); };
+  CHECK_FALSE(s3::Role::of({}));
   CHECK(role().stsEndpoint == "https://sts.us-east-1.amazonaws.com");
   CHECK(role().lifetime.count() == 3600);
   catalog["s3.endpoint"] = "http://s3.test";
@@ -61,7 +61,7 @@ TEST_CASE("a setting that makes no sense is named, and its value is not quoted")
                                              {"client.assume-role.timeout-sec", "899"}}) {
     Properties catalog{{key, value}};
     catalog.emplace("client.assume-role.arn", "arn:aws:iam::1:role/r");
-    const Error error = errorOf([&] { s3::Settings::of(catalog); });
+    const Error error = errorOf([&] { s3::Role::of(catalog); });
     CHECK_THAT(error.what(), Catch::Contains(key) && !Catch::Contains("hush"));
   }
   CHECK_FAILS(s3::Credentials::fromEnvironment(), storage, "AWS_ACCESS_KEY_ID");

@@ -221,7 +221,6 @@ class Checker {
 
   void checkTable(const EntityRow& row, const Properties& properties) {
     model::Table table = model::Table::load(storedIn(row));
-    table.verifySegments();
     expectIndexed(row.id, Whereabouts::of(table.contents()));
     if (!row.deletedAt) {
       overlaps_.add(row.id, table.uuid(), table.contents().location);

@@ -89,7 +89,7 @@ class FileChecker {
 
   void checkNamedFiles() {
     for (Cursor rows(snapshot_, store::EntityScan{}); const auto row = rows.next();) {
-      if (row->kind == toString(Kind::catalog)) {
+      if (row->kind == toString(Kind::catalog) && !row->deletedAt) {
         addWarehouse(entityOf(*row, {}).properties);
       } else if (hasDefinition(*row)) {
         addTable(*row);
@@ -107,14 +107,12 @@ class FileChecker {
       if (std::ranges::any_of(above, [&](const auto& other) { return folders_.contains(other); })) {
         continue;
       }
-      storageAt(folder.location, *folder.catalog)
-          ->list(folder.location, [&](const warehouse::ListedFile& file) {
-            if (warehouse::isMetadataFile(file.location) && !file.isLink &&
-                file.modified <= start &&
-                !std::ranges::binary_search(named_, digestOf(file.location))) {
-              tellOfUnused({file.location, file.bytes});
-            }
-          });
+      try {
+        findUnusedIn(folder, start);
+      } catch (const Error& error) {
+        report_.warnings.push_back("a warehouse was not searched for unused files: " +
+                                   error.message());
+      }
     }
   }
 
@@ -132,6 +130,16 @@ class FileChecker {
   [[nodiscard]] std::unique_ptr<warehouse::Files> storageAt(const std::string& location,
                                                             const Properties& catalog) const {
     return warehouse::filesAt(location, catalog, engine_.options().timeout);
+  }
+
+  void findUnusedIn(const Folder& folder, Timestamp start) {
+    const auto storage = storageAt(folder.location, *folder.catalog);
+    storage->list(folder.location, [&](const warehouse::ListedFile& file) {
+      if (warehouse::isMetadataFile(file.location) && !file.isLink && file.modified <= start &&
+          !std::ranges::binary_search(named_, digestOf(file.location))) {
+        tellOfUnused({file.location, file.bytes});
+      }
+    });
   }
 
   void addWarehouse(Properties catalog) {

@@ -40,13 +40,12 @@ struct PastRestoring {
 class Purger {
  public:
   Purger(Engine& engine, const PurgeOptions& options, const Listener<PurgeEvent>& listen)
-      : engine_(engine),
-        options_(options),
-        listen_(listen),
-        now_(engine.now()),
-        reclaimer_(engine, options.dryRun) {}
+      : engine_(engine), options_(options), listen_(listen), now_(engine.now()) {}
 
   PurgeReport run(const store::Path& path) {
+    if (options_.files) {
+      reclaimer_.emplace(engine_, options_.dryRun);
+    }
     if (options_.historyAge) {
       purgeJournal(engine_, path, options_, now_, report_);
     }
@@ -68,7 +67,6 @@ class Purger {
     PurgeEvent event;
     EntityId parent;
     Version version;
-    bool losesFiles;
   };
 
   void consider(const Located& entity) {
@@ -97,10 +95,9 @@ class Purger {
     }
     if (isDue && !isDamaged && liveKeys == 0 && !keepsChild) {
       const std::string location = Whereabouts::in(row).value_or(Whereabouts()).location;
-      candidates_.push_back({{entity.ref(), "", location},
-                             row.parent,
-                             row.version,
-                             options_.files && areFilesAskedFor(row)});
+      const PurgeEvent event{
+          .entity = entity.ref(), .location = location, .askedForFiles = areFilesAskedFor(row)};
+      candidates_.push_back({event, row.parent, row.version});
     } else {
       withKeptChild_.insert(row.parent);
     }
@@ -195,40 +192,32 @@ class Purger {
   /// An entity is put past restoring, then loses its files, and only then its row. So an undrop
   /// never brings back a table without them, and a purge that was killed finds its work again.
   void removeFiles() {
-    std::vector<Candidate*> due;
-    store::ReadSet set{.detail = store::Detail::summary};
     for (Candidate& entity : candidates_) {
-      if (entity.losesFiles) {
-        due.push_back(&entity);
-        set.ids.push_back(entity.event.entity.id);
+      PurgeEvent& event = entity.event;
+      if (reclaimer_ && event.askedForFiles) {
+        event.files =
+            reclaimer_->reclaim(event.entity.id, [&] { return putPastRestoring(entity); });
+        report_.deletedFiles += event.files ? event.files->deleted : 0;
+        report_.deletedBytes += event.files ? event.files->bytes : 0;
       }
     }
-    if (due.empty()) {
-      return;
-    }
+  }
+
+  /// False if it has changed since the walk came by.
+  bool putPastRestoring(const Candidate& entity) {
+    bool isUnchanged = false;
     commitRemovals(engine_, options_, [&](store::Txn& txn) {
-      const EntityTree tree(txn.read(set).entities);
-      std::erase_if(due, [&](const Candidate* entity) {
-        const EntityRow* row = tree.find(entity->event.entity.id);
-        return row == nullptr || row->version != entity->version;
-      });
+      const EntityTree tree = readWithAncestors(txn, entity.event.entity.id);
+      const EntityRow* row = tree.find(entity.event.entity.id);
+      isUnchanged = row != nullptr && row->version == entity.version;
       PastRestoring marks;
-      for (const Candidate* entity : due) {
-        const EntityRow& row = *tree.find(entity->event.entity.id);
-        marks.add(rootOfDrop(tree, row));
-        marks.add(row);
+      if (isUnchanged) {
+        marks.add(rootOfDrop(tree, *row));
+        marks.add(*row);
       }
       return std::move(marks.updates);
     });
-    for (const Candidate* entity : due) {
-      reclaimer_.expectGone(entity->event.entity.id);
-    }
-    for (Candidate* entity : due) {
-      const ReclaimedFiles& files =
-          entity->event.files.emplace(reclaimer_.reclaim(entity->event.entity.id));
-      report_.deletedFiles += files.deleted;
-      report_.deletedBytes += files.bytes;
-    }
+    return isUnchanged;
   }
 
   /// `candidates` has children before their parents.
@@ -287,7 +276,7 @@ class Purger {
   const PurgeOptions& options_;
   const Listener<PurgeEvent>& listen_;
   Timestamp now_;
-  Reclaimer reclaimer_;
+  std::optional<Reclaimer> reclaimer_;
   PurgeReport report_;
   /// The entities whose windows hold expired keys, and the size of those windows.
   std::vector<EntityId> stale_;

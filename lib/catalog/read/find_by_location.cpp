@@ -13,16 +13,13 @@ namespace idemcat {
 
 void Catalog::findByLocation(std::string_view location,
                              const Visitor<LocationHolder>& visit) const {
-  const std::string place = warehouse::comparableLocation(location);
-  const std::vector<std::string> holders = catalog::holdersOf(place);
-  catalog::Cursor rows(
-      *engine_,
-      store::LocationScan{.equalTo = holders, .startingWith = {place + '/'}, .withDropped = true});
+  const store::LocationScan scan = catalog::scanAround(warehouse::comparableLocation(location));
+  catalog::Cursor rows(*engine_, scan);
   while (const auto row = rows.next()) {
     const catalog::EntityTree tree = catalog::readWithAncestors(*engine_, row->entity);
     const store::EntityRow* table = tree.find(row->entity);
     if (table != nullptr &&
-        !visit({tree.refOf(*table), std::ranges::count(holders, row->location) > 0})) {
+        !visit({tree.refOf(*table), std::ranges::count(scan.equalTo, row->location) > 0})) {
       return;
     }
   }

@@ -1,10 +1,6 @@
 #include "catalog/reclaim/guards.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
-#include "catalog/names.hpp"
-#include "warehouse/location.hpp"
 
 namespace idemcat::catalog {
 
@@ -33,14 +29,6 @@ std::optional<std::string> whyOutOfReach(const std::string& location,
     return "the way to it leads through a symbolic link, or is not plain";
   }
   return std::nullopt;
-}
-
-std::optional<std::string> whyInUse(const EntityTree& tree, const store::EntityRow* row) {
-  if (row == nullptr || (row->deletedAt && !row->droppedBy)) {
-    return std::nullopt;
-  }
-  return fmt::format("{}{} may have files there", label(tree.refOf(*row)),
-                     row->deletedAt ? ", which can be restored," : "");
 }
 
 }  // namespace idemcat::catalog

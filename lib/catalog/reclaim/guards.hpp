@@ -9,7 +9,9 @@
 
 #include "catalog/cursor.hpp"
 #include "catalog/locations.hpp"
+#include "catalog/names.hpp"
 #include "catalog/read/entity_tree.hpp"
+#include "warehouse/location.hpp"
 #include "warehouse/warehouse.hpp"
 
 namespace idemcat::catalog {
@@ -25,22 +27,27 @@ std::optional<std::string> whyOutOfReach(const std::string& location,
 /// Says whether an entity's files are of no account: it is the one at hand, or goes with it.
 using IsLeaving = std::function<bool(EntityId)>;
 
-/// If `row` is live or can be restored.
-std::optional<std::string> whyInUse(const EntityTree& tree, const store::EntityRow* row);
+/// The reason that `entity` gives, even if it has been purged. `Source` is a transaction or the
+/// Engine.
+template <typename Source>
+std::string usedBy(Source& source, EntityId entity) {
+  const EntityTree tree = readWithAncestors(source, entity);
+  const store::EntityRow* row = tree.find(entity);
+  return (row != nullptr ? label(tree.refOf(*row)) : "a table that has just been purged") +
+         " may have files there";
+}
 
-/// If another table or view is at, above or below this comparable location, or has this UUID.
-/// `Source` is a transaction or the Engine.
+/// If the index has another table or view at, above or below this comparable location, or with this
+/// UUID.
 template <typename Source>
 std::optional<std::string> whyShared(Source& source, const std::string& place, const Uuid& uuid,
                                      const IsLeaving& isLeaving) {
-  store::LocationScan scan{
-      .equalTo = holdersOf(place), .startingWith = {place + '/'}, .withDropped = true};
-  scan.equalTo.push_back(locationOf(uuid));
-  for (Cursor rows(source, std::move(scan)); const auto row = rows.next();) {
-    if (!isLeaving(row->entity)) {
-      const EntityTree tree = readWithAncestors(source, row->entity);
-      if (std::optional<std::string> reason = whyInUse(tree, tree.find(row->entity))) {
-        return reason;
+  for (const std::string& spelling : warehouse::spellingsOf(place)) {
+    store::LocationScan scan = scanAround(spelling);
+    scan.equalTo.push_back(locationOf(uuid));
+    for (Cursor rows(source, std::move(scan)); const auto row = rows.next();) {
+      if (!isLeaving(row->entity)) {
+        return usedBy(source, row->entity);
       }
     }
   }

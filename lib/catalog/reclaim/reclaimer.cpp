@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "base/text.hpp"
 #include "model/properties.hpp"
 #include "warehouse/location.hpp"
 #include "warehouse/metadata_file.hpp"
@@ -14,6 +15,9 @@ namespace {
 using warehouse::comparableLocation;
 
 constexpr std::size_t kFilesPerRound = 1000;
+/// How much later than its drop a table's own last file may seem to be.
+constexpr Duration kSkewOfS3 = std::chrono::seconds{5};
+constexpr Duration kSkewOfDisk = std::chrono::milliseconds{100};
 
 bool isInAny(std::string_view location, const std::vector<std::string>& folders) {
   return std::ranges::any_of(folders, [&](const std::string& folder) {
@@ -23,14 +27,28 @@ bool isInAny(std::string_view location, const std::vector<std::string>& folders)
 
 }  // namespace
 
-ReclaimedFiles Reclaimer::reclaim(EntityId entity) {
-  const EntityTree tree = readWithAncestors(engine_, entity, store::Detail::whole);
-  const store::EntityRow* row = tree.find(entity);
-  if (row == nullptr) {
-    return {};  // Another purge was quicker.
+bool Reclaimer::Owner::mayLoseFiles() {
+  if (!isPastRestoring) {
+    isPastRestoring = putPastRestoring();
   }
-  Owner owner{Whereabouts::in(*row).value_or(Whereabouts()), catalogPropertiesOf(tree, *row)};
-  owner.warehouse = warehouse::Warehouse::of(owner.catalog);
+  return *isPastRestoring;
+}
+
+std::optional<ReclaimedFiles> Reclaimer::reclaim(EntityId entity,
+                                                 const std::function<bool()>& putPastRestoring) {
+  const EntityTree tree = readWithAncestors(engine_, entity, store::Detail::essential);
+  const store::EntityRow* row = tree.find(entity);
+  if (row == nullptr || !row->deletedAt) {
+    return std::nullopt;
+  }
+  const Properties catalog = catalogPropertiesOf(tree, *row);
+  const Duration age = engine_.now() - *row->deletedAt;
+  Owner owner{entity,
+              Whereabouts::in(*row).value_or(Whereabouts()),
+              catalog,
+              warehouse::Warehouse::of(catalog),
+              systemNow() - age,
+              putPastRestoring};
   const std::string& location = owner.whereabouts.location;
   Properties properties;
   std::vector<std::string> metadataFiles;
@@ -38,15 +56,24 @@ ReclaimedFiles Reclaimer::reclaim(EntityId entity) {
     properties = model::decodeProperties(row->properties);
     metadataFiles = metadataFilesOf(*row);
   } catch (const Error& damage) {
-    return {.spared = {{location, damage.message()}}};
-  }
-  if (location.empty()) {
-    return {};
+    return ReclaimedFiles{.spared = {{location, damage.message()}}};
   }
   if (std::optional<std::string> reason = whyTableKeepsFiles(properties)) {
-    return {.spared = {{location, std::move(*reason)}}};
+    return ReclaimedFiles{.spared = {{location, std::move(*reason)}}};
   }
+  if (!location.empty()) {
+    removeAll(owner, std::move(properties), metadataFiles);
+  }
+  if (!owner.mayLoseFiles()) {
+    return std::nullopt;
+  }
+  leaving_.insert(entity);
+  return std::move(owner.result);
+}
 
+void Reclaimer::removeAll(Owner& owner, Properties properties,
+                          const std::vector<std::string>& metadataFiles) {
+  const std::string& location = owner.whereabouts.location;
   // Its metadata is in the folder of its UUID where its location could not take it.
   std::vector<std::string> folders{location};
   if (owner.warehouse) {
@@ -64,7 +91,7 @@ ReclaimedFiles Reclaimer::reclaim(EntityId entity) {
       elsewhere[std::string(warehouse::folderOf(file))].push_back(file);
     }
   }
-  const auto metadataPath = properties.extract("write.metadata.path");
+  const auto metadataPath = properties.extract(kMetadataPathProperty);
   for (const auto& [folder, files] : elsewhere) {
     // A registered file's log may name anything at all.
     if (metadataPath && comparableLocation(metadataPath.mapped()) == comparableLocation(folder)) {
@@ -78,18 +105,18 @@ ReclaimedFiles Reclaimer::reclaim(EntityId entity) {
       owner.result.spared.push_back({path, "other tables may share its " + key});
     }
   }
-  return std::move(owner.result);
 }
 
-bool Reclaimer::spares(Owner& owner, const std::string& location, bool isFile) {
-  const IsLeaving isLeaving = [&](EntityId id) { return leaving_.contains(id); };
+bool Reclaimer::spares(Owner& owner, const std::string& location) {
+  const IsLeaving isLeaving = [&](EntityId id) { return id == owner.id || leaving_.contains(id); };
   const std::string place = comparableLocation(location);
   std::optional<std::string> reason = whyOutOfReach(location, owner.warehouse);
   if (!reason) {
     reason = whyShared(engine_, place, owner.whereabouts.uuid, isLeaving);
   }
-  if (!reason && !isFile) {
-    reason = (strays_ ? *strays_ : strays_.emplace(engine_)).whyShared(place, isLeaving);
+  // A file of its own may lie in a `write.metadata.path` that others have too.
+  if (!reason && !warehouse::isMetadataFile(place)) {
+    reason = inUse_.whyShared(place, isLeaving);
   }
   if (reason) {
     owner.result.spared.push_back({location, *reason});
@@ -98,7 +125,7 @@ bool Reclaimer::spares(Owner& owner, const std::string& location, bool isFile) {
 }
 
 void Reclaimer::emptyFolder(Owner& owner, const std::string& folder) {
-  if (spares(owner, folder, false)) {
+  if (spares(owner, folder)) {
     return;
   }
   const auto storage = warehouse::filesAt(folder, owner.catalog, engine_.options().timeout);
@@ -106,20 +133,31 @@ void Reclaimer::emptyFolder(Owner& owner, const std::string& folder) {
   bool isTaken = false;
   // It asks again once it has the names, since a new table may have chosen this place meanwhile.
   const auto finishRound = [&] {
-    isTaken = isTaken || (!round.empty() && spares(owner, folder, false));
+    isTaken = isTaken || (!round.empty() && spares(owner, folder));
     if (!isTaken) {
       remove(owner, *storage, round);
     }
     round.clear();
   };
+  // A new table's files come before its row, so only their age tells of it.
+  const Timestamp latest = owner.droppedAt + (warehouse::isOnS3(folder) ? kSkewOfS3 : kSkewOfDisk);
+  std::size_t later = 0;
   storage->list(folder, [&](warehouse::ListedFile file) {
+    if (file.modified > latest && !file.isLink) {
+      ++later;
+      return;
+    }
     round.push_back(std::move(file));
     if (round.size() == kFilesPerRound) {
       finishRound();
     }
   });
   finishRound();
-  if (!isTaken && !dryRun_) {
+  if (later > 0) {
+    owner.result.spared.push_back(
+        {folder, counted(later, "file there is", "files there are") + " newer than the drop"});
+  }
+  if (!isTaken && !dryRun_ && owner.mayLoseFiles()) {
     storage->removeEmptyFolders(folder);
   }
 }
@@ -134,7 +172,7 @@ void Reclaimer::removeFrom(Owner& owner, const std::string& folder,
   std::vector<warehouse::ListedFile> own;
   storage->list(folder, [&](warehouse::ListedFile file) {
     if (warehouse::isMetadataFile(file.location) && std::ranges::count(files, file.location) > 0 &&
-        !spares(owner, file.location, true)) {
+        !spares(owner, file.location)) {
       own.push_back(std::move(file));
     }
   });
@@ -143,6 +181,9 @@ void Reclaimer::removeFrom(Owner& owner, const std::string& folder,
 
 void Reclaimer::remove(Owner& owner, warehouse::Files& storage,
                        std::vector<warehouse::ListedFile> files) const {
+  if (files.empty() || !owner.mayLoseFiles()) {
+    return;
+  }
   std::vector<std::string> locations;
   for (warehouse::ListedFile& file : files) {
     if (file.isLink) {

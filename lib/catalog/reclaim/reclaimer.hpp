@@ -1,37 +1,49 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_set>
 #include <vector>
 
-#include "catalog/reclaim/stray_places.hpp"
+#include "catalog/reclaim/places_in_use.hpp"
 #include "warehouse/files.hpp"
 
 namespace idemcat::catalog {
 
-/// Deletes the files of dropped tables and views, for one purge.
+/// Deletes the files of dropped tables and views, for one purge. Of several that share a folder and
+/// all ask for their files, the last takes it.
 class Reclaimer {
  public:
-  Reclaimer(Engine& engine, bool dryRun) : engine_(engine), dryRun_(dryRun) {}
+  /// Before the purge has removed any entity.
+  Reclaimer(Engine& engine, bool dryRun) : engine_(engine), dryRun_(dryRun), inUse_(engine) {}
 
-  /// Notes an entity that the purge is about to remove, and whose location so spares no file.
-  void expectGone(EntityId entity) { leaving_.insert(entity); }
-  /// For one of those, which must be past restoring. Cut short, it may be called again. Throws
+  /// It calls `putPastRestoring` once, before the first file goes but after the storage has
+  /// answered, and gives nothing if that says no. Cut short, it may be called again. Throws
   /// `storage`.
-  ReclaimedFiles reclaim(EntityId entity);
+  std::optional<ReclaimedFiles> reclaim(EntityId entity,
+                                        const std::function<bool()>& putPastRestoring);
 
  private:
   /// The table or view at hand.
   struct Owner {
+    EntityId id;
     Whereabouts whereabouts;
     Properties catalog;
     std::optional<warehouse::Warehouse> warehouse;
+    /// By this machine's clock, which is the nearest to those that date files.
+    Timestamp droppedAt;
+    const std::function<bool()>& putPastRestoring;
+    std::optional<bool> isPastRestoring{};
     ReclaimedFiles result{};
+
+    bool mayLoseFiles();
   };
 
+  void removeAll(Owner& owner, Properties properties,
+                 const std::vector<std::string>& metadataFiles);
   /// Notes the reason, and says so, if there is one.
-  bool spares(Owner& owner, const std::string& location, bool isFile);
+  bool spares(Owner& owner, const std::string& location);
   void emptyFolder(Owner& owner, const std::string& folder);
   /// Those of its `files` that are in this folder, which other tables may use too.
   void removeFrom(Owner& owner, const std::string& folder, const std::vector<std::string>& files);
@@ -40,9 +52,9 @@ class Reclaimer {
 
   Engine& engine_;
   bool dryRun_;
+  PlacesInUse inUse_;
+  /// Those that are past restoring, and want none of their files.
   std::unordered_set<EntityId> leaving_;
-  /// Read when they are first needed.
-  std::optional<StrayPlaces> strays_;
 };
 
 }  // namespace idemcat::catalog

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <iterator>
 
+#include <fmt/core.h>
+
 #include "catalog/write/placement.hpp"
 #include "model/properties.hpp"
 #include "model/table/difference.hpp"
 #include "model/view/view_properties.hpp"
 #include "model/view/view_version.hpp"
 #include "warehouse/location.hpp"
+#include "warehouse/s3/settings.hpp"
 
 namespace idemcat::catalog {
 namespace {
@@ -28,6 +31,18 @@ std::optional<Difference> setProperty(Kind kind, Properties& properties,
   }
   return kind == Kind::view ? model::setViewProperty(properties, change)
                             : model::setProperty(properties, change);
+}
+
+void warnOfStorageSettings(Node& node, const std::vector<Difference>& differences) {
+  if (node.kind() != Kind::catalog) {
+    return;
+  }
+  for (const Difference& property : differences) {
+    if (const auto objection =
+            property.to ? warehouse::s3::objectionTo(property.name, *property.to) : std::nullopt) {
+      node.warn(fmt::format("{}: {}", label(node.ref()), *objection));
+    }
+  }
 }
 
 void admitTable(const model::Table& table, std::vector<Difference>& differences) {
@@ -57,6 +72,7 @@ void finishEdit(Workspace& workspace, Node& node, std::vector<Difference>& diffe
     return;
   }
   node.markEdited();
+  warnOfStorageSettings(node, differences);
   if (differences.empty() && warehouseOf(workspace, node)) {
     differences.push_back({.subject = "metadata file", .to = ""});
   }

@@ -22,4 +22,7 @@ void admitView(const model::View& view, std::vector<Difference>& differences);
 void finishEdit(Workspace& workspace, Node& node, std::vector<Difference>& differences,
                 bool hasUpdates = false);
 
+/// For a catalog that has been given a property about S3 which will not work.
+void warnOfStorageSettings(Node& node, const std::vector<Difference>& differences);
+
 }  // namespace idemcat::catalog

@@ -173,7 +173,7 @@ Effect perform(const Context& context, const Create& create) {
     node.setTable(table ? std::move(*table) : tableFor(context, create, asked));
     admitTable(workspace.table(node), differences);
   } else if (create.kind == Kind::view) {
-    node.setView(model::View::create(create.view, context.newUuid(), workspace.now()));
+    node.setView(model::View::create(create.view, context.newUuid(), context.firstTried));
     admitView(workspace.view(node), differences);
   }
   for (const auto& [key, value] : asked) {
@@ -181,6 +181,7 @@ Effect perform(const Context& context, const Create& create) {
       differences.push_back(std::move(*difference));
     }
   }
+  warnOfStorageSettings(node, differences);
   return effect;
 }
 

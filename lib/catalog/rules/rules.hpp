@@ -37,6 +37,8 @@ struct Context {
   store::RequestId id;
   /// Gives the UUID of the table or view that it makes.
   std::function<Uuid()> newUuid = Uuid::random;
+  /// Like that UUID, the same in every attempt.
+  Timestamp firstTried = workspace.now();
 
   [[nodiscard]] bool hasTarget() const { return workspace.find(path) != nullptr; }
   /// The effect of a request that says `ifExists`, and has no target.

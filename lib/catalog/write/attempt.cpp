@@ -37,7 +37,7 @@ Attempt::Attempt(Engine& engine, store::Txn& txn, const Batch& batch, MetadataFi
       keyFinder_(workspace_),
       journal_(workspace_),
       claims_(workspace_) {
-  files_.beginAttempt();
+  files_.beginAttempt(now());
 }
 
 void Attempt::prepare() {
@@ -325,8 +325,12 @@ Attempt::Answer Attempt::execute(std::size_t index, const store::Path& path) {
   const Step& step = plan().steps[index];
   const std::optional<Request> unpacked = plan().unpack(index);
   const Request& request = unpacked ? *unpacked : step.request;
-  const Context context{workspace_, request, path, journal_.nextProvisionalId(),
-                        [&] { return files_.uuidFor(index); }};
+  const Context context{workspace_,
+                        request,
+                        path,
+                        journal_.nextProvisionalId(),
+                        [&] { return files_.uuidFor(index); },
+                        files_.firstTried()};
   const auto carryOut = [&](const auto& operation) {
     journal_.beforeStep(request, path);
     return perform(context, operation);

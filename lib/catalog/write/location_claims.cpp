@@ -31,12 +31,6 @@ Node& namedByRequest(Node& table) {
   return *named;
 }
 
-/// A comparable location and, if symbolic links make that another, the place that it leads to.
-std::vector<std::string> withLinkTarget(const std::string& location) {
-  std::string target = warehouse::withoutLinks(location);
-  return target != location ? std::vector{location, std::move(target)} : std::vector{location};
-}
-
 }  // namespace
 
 bool LocationClaims::Claim::overlaps(const store::LocationRow& row) const {
@@ -90,7 +84,7 @@ void LocationClaims::addIdentity(Node& table, const std::vector<std::string>& lo
                                  bool isChosen) {
   for (const std::string& location : locations) {
     const std::optional<Uuid> uuid = uuidIn(location);
-    for (const std::string& place : withLinkTarget(location)) {
+    for (const std::string& place : warehouse::spellingsOf(location)) {
       claims_.push_back({.table = &table,
                          .what = uuid ? "the UUID " + uuid->toString()
                                       : "the location " + abbreviate(location, 200),
@@ -106,7 +100,7 @@ void LocationClaims::addPaths(Node& table) {
   for (const auto& [key, path] : workspace_.properties(table)) {
     if (warehouse::isPathProperty(key) &&
         (!table.asRead || model::decodeProperties(table.row.properties)[key] != path)) {
-      for (const std::string& place : withLinkTarget(warehouse::comparableLocation(path))) {
+      for (const std::string& place : warehouse::spellingsOf(warehouse::comparableLocation(path))) {
         claims_.push_back(
             {&table, fmt::format("{}={}", key, abbreviate(path, 200)), holdersOf(place)});
       }

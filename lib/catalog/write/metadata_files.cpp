@@ -40,6 +40,11 @@ MetadataFiles::~MetadataFiles() {
   }
 }
 
+void MetadataFiles::beginAttempt(Timestamp now) {
+  firstTried_ = firstTried_.value_or(now);
+  ofAttempt_.clear();
+}
+
 Uuid MetadataFiles::uuidFor(std::size_t step) {
   uuids_.resize(std::max(uuids_.size(), step + 1));
   std::optional<Uuid>& uuid = uuids_[step];

@@ -25,8 +25,10 @@ class MetadataFiles {
 
   /// For the table or view that this step makes: new, and the same in every attempt.
   Uuid uuidFor(std::size_t step);
+  /// When the first attempt began.
+  [[nodiscard]] Timestamp firstTried() const { return firstTried_.value(); }
 
-  void beginAttempt() { ofAttempt_.clear(); }
+  void beginAttempt(Timestamp now);
   /// Seals a changed table or view and, where there is a warehouse, gives it a file.
   void publish(Workspace& workspace, Node& node, bool dryRun);
   /// Whether this attempt has a file that write() has yet to make.
@@ -59,6 +61,7 @@ class MetadataFiles {
   static std::vector<std::vector<File*>> byStorage(const std::vector<File*>& files);
 
   Duration patience_;
+  std::optional<Timestamp> firstTried_;
   /// By step.
   std::deque<std::optional<Uuid>> uuids_;
   std::deque<File> files_;

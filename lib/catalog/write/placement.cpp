@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "catalog/kinds.hpp"
+#include "model/properties.hpp"
 #include "warehouse/location.hpp"
 
 namespace idemcat::catalog {
@@ -27,22 +28,31 @@ const std::string* propertyOf(Workspace& workspace, Node& node, std::string_view
 /// How to spell `folder` so as to write there; nothing if that is not allowed.
 std::optional<std::string> writableAs(const std::string& folder, const Warehouse& warehouse,
                                       const CatalogOptions& options) {
-  if (std::optional<std::string> inside = warehouse.resolve(folder)) {
+  if (const std::optional<std::string> inside = warehouse.resolve(folder)) {
     const bool hasLink =
         warehouse::comparableLocation(*inside) != warehouse::comparableLocation(folder);
-    return hasLink ? std::move(*inside) : folder;
+    return hasLink ? *inside : folder;
   }
   // What only seems to be inside leaves the warehouse through a symbolic link.
   const bool isOutside = warehouse::isAbsoluteAndUsable(folder) && !warehouse.seemsToHold(folder);
   return isOutside && !options.confineToWarehouse ? std::optional(folder) : std::nullopt;
 }
 
-/// Release 1 kept every file in the warehouse, and a table's own place may not be ours to write.
-bool staysInWarehouse(const Node& table, const std::string& location, const std::string& home,
+std::string folderWantedBy(const Properties& properties, const std::string& location) {
+  const auto path = properties.find(kMetadataPathProperty);
+  return path != properties.end() ? path->second : warehouse::below(location, kMetadataFolder);
+}
+
+/// Release 1 kept every file in the warehouse, and the place that a table has wanted all along may
+/// not be ours to write.
+bool staysInWarehouse(const Node& table, const std::string& wanted, const std::string& home,
                       const Warehouse& warehouse) {
-  return table.asRead && table.asRead->whereabouts->location == location &&
-         warehouse::folderOf(table.asRead->whereabouts->metadataFile) == home &&
-         !warehouse.resolve(location);
+  if (!table.asRead || warehouse::folderOf(table.asRead->whereabouts->metadataFile) != home) {
+    return false;
+  }
+  return wanted == folderWantedBy(model::decodeProperties(table.row.properties),
+                                  table.asRead->whereabouts->location) &&
+         !warehouse.resolve(wanted);
 }
 
 }  // namespace
@@ -99,13 +109,10 @@ Folders foldersOf(Workspace& workspace, Node& table, const Warehouse& warehouse)
     folders.location = inSchema.value_or(ownFolder);
   }
 
-  const std::string* path = propertyOf(workspace, table, "write.metadata.path");
-  if (path == nullptr && (folders.location == ownFolder ||
-                          staysInWarehouse(table, folders.location, folders.metadata, warehouse))) {
+  const std::string wanted = folderWantedBy(workspace.properties(table), folders.location);
+  if (wanted == folders.metadata || staysInWarehouse(table, wanted, folders.metadata, warehouse)) {
     return folders;
   }
-  const std::string wanted =
-      path != nullptr ? *path : warehouse::below(folders.location, kMetadataFolder);
   if (const auto folder = writableAs(wanted, warehouse, workspace.options())) {
     folders.metadata = *folder;
   } else {

@@ -41,11 +41,15 @@ WriteReport attemptUntilSettled(Engine& engine, const Batch& batch, store::Deadl
       throw;
     }
   };
-  const OnDoubt onDoubt = batch.isKeyed() ? OnDoubt::runAgain : OnDoubt::giveUp;
-  engine.transact(mode, deadline, onDoubt, attemptOnce);
-  if (!report) {  // It let go of the store, so that nobody waits for its files.
+  const auto takeTurn = [&](store::Deadline until) {
+    const TreeLock::Hold hold(engine.treeLock(), batch.scope, until);
+    engine.transact(mode, until, batch.isKeyed() ? OnDoubt::runAgain : OnDoubt::giveUp,
+                    attemptOnce);
+  };
+  takeTurn(deadline);
+  if (!report) {  // It let go of its locks, so that nobody waits for its files.
     files.write();
-    engine.transact(mode, engine.deadline(), onDoubt, attemptOnce);
+    takeTurn(engine.deadline());
   }
   return std::move(*report);
 }
@@ -90,10 +94,8 @@ WriteReport rehearse(const Engine& engine, const Batch& batch) {
 }
 
 WriteReport writeOrMakeStore(Engine& engine, const Batch& batch) {
-  const store::Deadline deadline = engine.deadline();
-  const TreeLock::Hold hold(engine.treeLock(), batch.scope, deadline);
   try {
-    return attemptUntilSettled(engine, batch, deadline);
+    return attemptUntilSettled(engine, batch, engine.deadline());
   } catch (const StoreMissing&) {
     if (!engine.options().create) {
       throw;

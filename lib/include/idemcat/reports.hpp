@@ -124,6 +124,8 @@ struct PurgeEvent {
   std::string sparedBecause{};
   /// Of a removed table or view.
   std::string location{};
+  /// Whether its drop did.
+  bool askedForFiles = false;
   /// Nothing if its files stay because its drop, or the purge, did not ask for them.
   std::optional<ReclaimedFiles> files{};
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <zlib.h>
+
 #include "base/fail.hpp"
 
 namespace idemcat::model {
@@ -104,6 +106,15 @@ std::size_t SegmentedList::bytes() const {
     count += segment.lines->size();
   }
   return count;
+}
+
+std::uint32_t SegmentedList::checksum() const {
+  uLong crc = 0;
+  for (const Segment& segment : segments_) {
+    crc =
+        crc32_z(crc, reinterpret_cast<const Bytef*>(segment.lines->data()), segment.lines->size());
+  }
+  return static_cast<std::uint32_t>(crc);
 }
 
 std::vector<std::string_view> SegmentedList::lines() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
@@ -38,6 +39,8 @@ class SegmentedList {
   [[nodiscard]] bool empty() const { return segments_.empty(); }
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] std::size_t bytes() const;
+  /// The CRC-32 of all its text, which stands in for parsing it.
+  [[nodiscard]] std::uint32_t checksum() const;
   /// They last until the next change.
   [[nodiscard]] std::vector<std::string_view> lines() const;
   [[nodiscard]] std::string_view back() const;

@@ -42,15 +42,6 @@ SnapshotOutline headingOf(std::string_view line) {
   return {numberBefore(',').value_or(-1), numberBefore(','), numberBefore('\t')};
 }
 
-Json snapshotOn(std::string_view line) {
-  Json snapshot = SegmentedList::itemOf(line);
-  if (outlineOf(snapshot) != headingOf(line)) {
-    fail(ErrorCode::invalid, "a stored snapshot has other ids than those before it: {}",
-         abbreviate(line));
-  }
-  return snapshot;
-}
-
 }  // namespace
 
 void SnapshotList::restore(std::span<const Segment> segments) {
@@ -89,13 +80,13 @@ std::optional<Json> SnapshotList::find(SnapshotId id) const {
   if (found == outlines_.end()) {
     return std::nullopt;
   }
-  return snapshotOn(text_.lines()[found - outlines_.begin()]);
+  return SegmentedList::itemOf(text_.lines()[found - outlines_.begin()]);
 }
 
 Json SnapshotList::parse() const {
   Json snapshots = Json::array();
   for (const std::string_view line : text_.lines()) {
-    snapshots.push_back(snapshotOn(line));
+    snapshots.push_back(SegmentedList::itemOf(line));
   }
   return snapshots;
 }

@@ -18,8 +18,6 @@ struct SnapshotOutline {
   SnapshotId id = 0;
   std::optional<SnapshotId> parentId{};
   std::optional<std::int64_t> schemaId{};
-
-  friend bool operator==(const SnapshotOutline&, const SnapshotOutline&) = default;
 };
 
 /// A table's snapshots, oldest first. What reads their text throws `invalid` if that is damaged.

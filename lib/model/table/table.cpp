@@ -391,15 +391,6 @@ bool Table::tidy() {
   return (!state.hasEdits && discardOrphanedTerms(state.table)) || *state.wasMisspelt;
 }
 
-void Table::verifySegments() const {
-  const TableMetadata& table = state_->table;
-  readingStored([&] {
-    checkSnapshotFields({{"snapshots", table.snapshots.parse()},
-                         {kSnapshotLog, entriesOf(table.snapshotLog)},
-                         {kMetadataLog, entriesOf(table.metadataLog)}});
-  });
-}
-
 std::vector<Flaw> Table::flaws(const Properties& properties) const {
   return judge({TableMetadata(), {}}, {state_->table, properties}, Consent::withheld);
 }

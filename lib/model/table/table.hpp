@@ -26,9 +26,9 @@ struct StoredTable {
   /// What `list` needs: the UUID, the current schema, spec and sort order, and the locations.
   std::string definition;
   /// The rest of the metadata: refs, older schemas and fields unknown to us. It has the snapshots
-  /// and each log while they are few, and then only says how many there are.
+  /// and each log while they are few, and then only their checksum.
   std::string extension;
-  /// The lists that the extension only counts.
+  /// The lists that are too long for the extension.
   std::vector<Segment> segments{};
 };
 
@@ -94,8 +94,6 @@ class Table {
 
   /// Does what any write does to the stored form. True if engines fail on it as it is stored.
   bool tidy();
-  /// Parses what load() takes on trust. Throws `damaged`.
-  void verifySegments() const;
   /// All that the gate would object to if the table were new.
   [[nodiscard]] std::vector<Flaw> flaws(const Properties& properties) const;
 

@@ -130,34 +130,24 @@ void readBody(TableMetadata& table, Json document) {
   table.rest = std::move(document);
 }
 
-/// For a list that is in segments, takes the number of its items out of `extension`.
-std::optional<std::size_t> takeCount(Json& extension, const SegmentedList& list) {
-  const auto field = extension.find(list.name());
-  return field != extension.end() && field->is_number_unsigned()
-             ? std::optional(take(extension, list.name()).get<std::size_t>())
-             : std::nullopt;
-}
-
-void requireWhole(const SegmentedList& list, std::size_t count) {
-  if (const std::size_t found = list.size(); found != count) {
-    fail(ErrorCode::invalid, "the store has {} of its {} items of {}", found, count, list.name());
-  }
-}
-
+/// For a list that is in segments, `extension` has a checksum, which this takes out. The snapshots
+/// of refs come without the others, and are not written anywhere, so they are taken on trust.
 void restoreSegments(TableMetadata& table, Json& extension, std::span<const Segment> segments,
                      SnapshotScope scope) {
-  if (const auto count = takeCount(extension, table.snapshots.text())) {
-    table.snapshots.restore(segments);
-    if (scope == SnapshotScope::all) {
-      requireWhole(table.snapshots.text(), *count);
+  const auto restore = [&](auto& list, const SegmentedList& text) {
+    if (const auto field = extension.find(text.name());
+        field == extension.end() || !field->is_number_unsigned()) {
+      return;
     }
-  }
-  for (SegmentedList* log : {&table.snapshotLog, &table.metadataLog}) {
-    if (const auto count = takeCount(extension, *log)) {
-      log->restore(segments);
-      requireWhole(*log, *count);
+    list.restore(segments);
+    if (const Json checksum = take(extension, text.name());
+        scope == SnapshotScope::all && checksum != text.checksum()) {
+      fail(ErrorCode::invalid, "a segment of its {} is lost or damaged", text.name());
     }
-  }
+  };
+  restore(table.snapshots, table.snapshots.text());
+  restore(table.snapshotLog, table.snapshotLog);
+  restore(table.metadataLog, table.metadataLog);
 }
 
 std::array<const SegmentedList*, 3> longListsOf(const TableMetadata& table) {
@@ -283,8 +273,8 @@ StoredTable TableMetadata::toStored() const {
   std::vector<const SegmentedList*> inRow;
   std::vector<Segment> apart;
   for (const SegmentedList* list : longListsOf(*this)) {
-    if (const std::size_t count = list->size(); count > SegmentedList::kLongestInRow) {
-      extension[list->name()] = count;
+    if (list->size() > SegmentedList::kLongestInRow) {
+      extension[list->name()] = list->checksum();
       std::ranges::move(
           list == &snapshots.text() ? snapshots.segments(snapshotsAtRefs(*this)) : list->segments(),
           std::back_inserter(apart));

@@ -14,8 +14,8 @@ constexpr std::size_t kMostLeasesKept = 4096;
 
 std::optional<s3::Lease> CredentialVendor::lease(const Properties& catalog,
                                                  const s3::Grant& grant) {
-  const s3::Settings settings = s3::Settings::of(catalog);
-  if (!settings.role) {
+  const std::optional<s3::Role> role = s3::Role::of(catalog);
+  if (!role) {
     return std::nullopt;
   }
   Purpose purpose{catalog, grant.folder, grant.mayWrite, grant.holder};
@@ -32,7 +32,8 @@ std::optional<s3::Lease> CredentialVendor::lease(const Properties& catalog,
   guard.unlock();
 
   try {
-    const s3::Lease lease = s3::assumeRole(settings, grant, kPatienceWithSts);
+    const s3::Lease lease =
+        s3::assumeRole(s3::Settings::of(catalog), *role, grant, kPatienceWithSts);
     guard.lock();
     if (leases_.size() >= kMostLeasesKept) {
       leases_.clear();

@@ -88,6 +88,11 @@ void FileRights::requireNoOtherSchema(const Name& target, const ChosenPlace& pla
       if (!own || own->id != *holder) {
         forbidPlace(place, "is in the folder of another namespace");
       }
+      // Credentials for it would also open the tables that are put there later.
+      if (place.use == ChosenPlace::Use::location &&
+          spelling == warehouse::comparableLocation(warehouse_.schemaLocation(*holder))) {
+        forbidPlace(place, "is the whole folder of its namespace; choose one within it");
+      }
     }
   }
 }
@@ -96,8 +101,10 @@ void FileRights::requireNoOtherSchema(const Name& target, const ChosenPlace& pla
 /// gives one folder several spellings.
 std::set<std::string> FileRights::spellingsOf(const ChosenPlace& place) const {
   const std::string written = warehouse::comparableLocation(place.location);
-  return {written, warehouse::withoutLinks(written),
-          warehouse::comparableLocation(warehouse_.resolve(written).value_or(written))};
+  const std::vector<std::string> known = warehouse::spellingsOf(written);
+  std::set spellings(known.begin(), known.end());
+  spellings.insert(warehouse::comparableLocation(warehouse_.resolve(written).value_or(written)));
+  return spellings;
 }
 
 }  // namespace idemcat::rest

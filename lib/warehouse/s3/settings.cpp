@@ -115,20 +115,6 @@ std::string awsEndpointOf(std::string_view host, const std::string& region) {
                      region.starts_with("cn-") ? ".cn" : "");
 }
 
-Role roleOf(const Properties& catalog, const Settings& settings) {
-  const std::string lifetime = valueOf(catalog, kLifetime);
-  std::string endpoint = valueOf(catalog, kStsEndpoint, {"AWS_ENDPOINT_URL_STS"});
-  if (endpoint.empty()) {
-    // Other servers than AWS's answer for STS at their one address.
-    const bool isAws =
-        settings.endpoint.empty() || settings.endpoint.find(".amazonaws.com") != std::string::npos;
-    endpoint = isAws ? awsEndpointOf("sts", settings.region) : settings.endpoint;
-  }
-  return {valueOf(catalog, kRoleArn), valueOf(catalog, kExternalId),
-          lifetime.empty() ? std::chrono::hours{1} : secondsIn(lifetime),
-          withoutFinalSlashes(std::move(endpoint))};
-}
-
 Properties spelt(const std::string& region, const std::string& endpoint,
                  const std::string& pathStyle) {
   Properties properties{
@@ -167,10 +153,25 @@ Settings Settings::of(const Properties& catalog) {
   const std::string pathStyle = valueOf(catalog, kPathStyle);
   settings.isPathStyle =
       pathStyle.empty() ? !settings.endpoint.empty() : lowerCase(pathStyle) == "true";
-  if (catalog.contains(kRoleArn)) {
-    settings.role = roleOf(catalog, settings);
-  }
   return settings;
+}
+
+std::optional<Role> Role::of(const Properties& catalog) {
+  if (!catalog.contains(kRoleArn)) {
+    return std::nullopt;
+  }
+  const Settings settings = Settings::of(catalog);
+  const std::string lifetime = valueOf(catalog, kLifetime);
+  std::string endpoint = valueOf(catalog, kStsEndpoint, {"AWS_ENDPOINT_URL_STS"});
+  if (endpoint.empty()) {
+    // Other servers than AWS's answer for STS at their one address.
+    const bool isAws =
+        settings.endpoint.empty() || settings.endpoint.find(".amazonaws.com") != std::string::npos;
+    endpoint = isAws ? awsEndpointOf("sts", settings.region) : settings.endpoint;
+  }
+  return Role{valueOf(catalog, kRoleArn), valueOf(catalog, kExternalId),
+              lifetime.empty() ? std::chrono::hours{1} : secondsIn(lifetime),
+              withoutFinalSlashes(std::move(endpoint))};
 }
 
 std::string Settings::urlOf(const std::string& bucket) const {
@@ -185,6 +186,19 @@ std::string Settings::urlOf(const std::string& bucket) const {
 
 bool isSetting(std::string_view key) {
   return std::ranges::count(kForms, key, &Form::key) > 0;
+}
+
+std::optional<std::string> objectionTo(std::string_view key, std::string_view value) {
+  if (key == "s3.secret-access-key" || key == "s3.session-token") {
+    return fmt::format(
+        "{} is never used, and stays readable in the history; S3's credentials come from "
+        "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY",
+        key);
+  }
+  const auto* form = std::ranges::find(kForms, key, &Form::key);
+  return form != kForms.end() && !form->fits(value)
+             ? std::optional(fmt::format("{} cannot be used: it must be {}", key, form->expected))
+             : std::nullopt;
 }
 
 Properties statedForClients(const Properties& catalog) {

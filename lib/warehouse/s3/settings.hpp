@@ -26,6 +26,9 @@ struct Role {
   std::string externalId;
   std::chrono::seconds lifetime;
   std::string stsEndpoint;
+
+  /// Nothing unless the catalog names one. Throws as Settings::of() does.
+  static std::optional<Role> of(const Properties& catalog);
 };
 
 struct Settings {
@@ -33,7 +36,6 @@ struct Settings {
   /// Empty for AWS itself.
   std::string endpoint;
   bool isPathStyle = false;
-  std::optional<Role> role{};
 
   /// Throws `storage` for a property or a variable that makes no sense.
   static Settings of(const Properties& catalog);
@@ -42,8 +44,10 @@ struct Settings {
   [[nodiscard]] std::string urlOf(const std::string& bucket) const;
 };
 
-/// Whether Settings reads this property of a catalog.
+/// Whether Settings or Role reads this property of a catalog.
 bool isSetting(std::string_view key);
+/// What to tell whoever gives a catalog this property, if it will not do what they hope.
+std::optional<std::string> objectionTo(std::string_view key, std::string_view value);
 
 /// The catalog's own word on the region, the endpoint and the style, as clients spell them.
 Properties statedForClients(const Properties& catalog);

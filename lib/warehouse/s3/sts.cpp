@@ -49,9 +49,9 @@ std::string sessionNameFor(const Grant& grant) {
 
 }  // namespace
 
-Lease assumeRole(const Settings& settings, const Grant& grant, Duration patience) {
+Lease assumeRole(const Settings& settings, const Role& role, const Grant& grant,
+                 Duration patience) {
   requireUsable(grant.folder, "the table's location");
-  const Role& role = settings.role.value();
   const std::string form = fmt::format(
       "Action=AssumeRole&Version=2011-06-15&RoleArn={}&RoleSessionName={}&DurationSeconds={}"
       "&Policy={}{}",

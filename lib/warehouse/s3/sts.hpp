@@ -22,8 +22,8 @@ struct Lease {
   Timestamp expiry;
 };
 
-/// Asks STS for short-lived credentials of the role, which `settings` must have, narrowed to
+/// Asks STS for short-lived credentials of `role`, narrowed to
 /// `grant`. Throws `storage`.
-Lease assumeRole(const Settings& settings, const Grant& grant, Duration patience);
+Lease assumeRole(const Settings& settings, const Role& role, const Grant& grant, Duration patience);
 
 }  // namespace idemcat::warehouse::s3

@@ -31,11 +31,13 @@ TEST_CASE_METHOD(ShopWithFiles, "purge --files says what it deleted, and what it
   ok({"drop", kOrders, "--purge-files"});
   fails({"purge", "--files"}, 2, "--dropped");
   fails(purge, 2, "add --yes");
+  CHECK_THAT(ok({"purge", "--dropped", "0s", "--dry-run"}), Catch::Contains("lacks --files"));
 
   const std::string preview = ok(purge + Words{"--dry-run"});
-  CHECK_THAT(preview, Catch::Contains("would remove dropped table shop.sales.orders and 1 file (" +
-                                      std::to_string(bytes) + " bytes)\n  spared " + location +
-                                      "/metadata/link: it is a symbolic link\n"));
+  CHECK_THAT(preview,
+             Catch::Contains("would remove dropped table shop.sales.orders and 1 file (" +
+                             std::to_string(bytes) + " bytes) at " + location + "\n  spared " +
+                             location + "/metadata/link: it is a symbolic link\n"));
   CHECK_THAT(preview, Catch::Contains("since its drop did not ask for them"));
 
   const Json report = json(purge + Words{"--yes"});

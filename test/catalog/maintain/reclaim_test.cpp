@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Stocked, "an old metadata file that may be needed is spared, wi
   SECTION("by a twin") {
     catalog.write({Register::fromFile(Name::parse("c.s.twin"), metadataPath("c.s.t"))});
     catalog.write(dropping("c.s.twin"));
-    reason = "c.s.twin, which can be restored";
+    reason = "c.s.twin may have files there";
   }
   SECTION("by a warehouse that has moved") {
     catalog.write(setting("c", "warehouse", outside));
@@ -156,7 +156,17 @@ TEST_CASE_METHOD(Stocked, "a purge spares a table's files where they may not be 
     catalog.write(moving("c.s.other", place));
     advance(1h);
     catalog.write(dropping("c.s.other"));
-    reason = "c.s.other, which can be restored";
+  }
+  SECTION("another table has moved away from there") {
+    drop();
+    catalog.write(moving("c.s.other", place));
+    catalog.write(moving("c.s.other", root + "/new"));
+  }
+  SECTION("the warehouse is a link, and another table has the same place by its real path") {
+    drop();
+    fs::rename(root, outside);
+    fs::create_directory_symlink(outside, root);
+    catalog.write(moving("c.s.other", outside + "/t"));
   }
   SECTION("another table writes its data there") {
     drop();
@@ -169,10 +179,75 @@ TEST_CASE_METHOD(Stocked, "a purge spares a table's files where they may not be 
   }
   advance(1h);
   const std::size_t before = filesBelow(folder);
-  CHECK_THAT(purge({.droppedAge = reason.ends_with("restored") ? 2h : 1h, .files = true}),
-             Catch::Contains(reason));
+  CHECK_THAT(purge({.droppedAge = now.load() - kStart, .files = true}), Catch::Contains(reason));
   CHECK(report.droppedEntities == 1);
   CHECK(filesBelow(folder) == before);
+}
+
+TEST_CASE_METHOD(Stocked, "a folder that purged tables share goes only if all of them let it") {
+  const std::string other = GENERATE("c.s.before", "c.s.when_t_is_done");
+  catalog.write(droppingWithFiles("c.s.t"));
+  catalog.write(create(Kind::table, other));
+  catalog.write(moving(other, place));
+  std::size_t left = 4;
+  SECTION("one did not ask") {
+    catalog.write(dropping(other));
+  }
+  SECTION("one has gc.enabled=false") {
+    catalog.write(setting(other, "gc.enabled", "false"));
+    catalog.write(droppingWithFiles(other));
+    left = 5;
+  }
+  SECTION("both asked") {
+    catalog.write(droppingWithFiles(other));
+    left = 0;
+  }
+  purge({.droppedAge = 0ms, .dryRun = true, .files = true});
+  const std::size_t foretold = report.deletedFiles;
+  purge();
+  CHECK(report.deletedFiles == foretold);
+  CHECK(filesBelow(place) == left);
+}
+
+TEST_CASE_METHOD(Stocked,
+                 "a purge spares what is newer than the drop, as a new table's files are") {
+  catalog.write(droppingWithFiles("c.s.t"));
+  const std::string staged = place + "/data/staged.parquet";
+  writeFile(staged, "rows");
+  fs::last_write_time(staged, fs::file_time_type::clock::now() + 1h);
+  CHECK(purge() == "1 file there is newer than the drop");
+  CHECK(files() == 1);
+}
+
+TEST_CASE_METHOD(Stocked, "a purge spares the folder of the store itself", "[sqlite]") {
+  catalog.write(droppingWithFiles("c.s.t"));
+  catalog.copyTo(place + "/store.db");
+  catalog = Catalog(place + "/store.db", options());
+  CHECK(purge() == "the store itself is there");
+}
+
+TEST_CASE_METHOD(Stocked, "a purge deletes nothing of a table that is restored under it") {
+  catalog.write(droppingWithFiles("c.s.t"));
+  const Stage stage{.onBegin = [&](store::Mode mode) {
+    if (mode == store::Mode::optimistic && !exists("c.s.t")) {
+      catalog.write(undropping("c.s.t"));
+    }
+  }};
+  CHECK(
+      stagedCatalog(store.location(), stage, options()).purge(Name(), kWithFiles).sparedEntities ==
+      1);
+  CHECK(files() == 3);
+}
+
+TEST_CASE_METHOD(Housed, "a purge that cannot reach the files leaves their table restorable") {
+  confined().write(moving("c.s.t", "s3://bucket/lake/t"));
+  catalog.write(setting("c", "warehouse", "s3://bucket/lake"));
+  CHECK_THAT(catalog.write(setting("c", "s3.endpoint", "no URL")).warnings.at(0),
+             Catch::Contains("s3.endpoint cannot be used"));
+  catalog.write(droppingWithFiles("c.s.t"));
+  CHECK_FAILS(catalog.purge(Name(), kWithFiles), storage, "cannot reach s3://bucket/lake/t");
+  CHECK_THAT(catalog.check({.files = true}).warnings.at(0), Catch::Contains("was not searched"));
+  CHECK(catalog.write(undropping("c.s.t")).outcome == Outcome::applied);
 }
 
 TEST_CASE_METHOD(Stocked, "a purge follows no link within a table's folder") {

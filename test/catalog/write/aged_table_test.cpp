@@ -131,18 +131,14 @@ TEST_CASE_METHOD(Aged, "segments are copied, restored and purged with their tabl
   CHECK(store.sql("SELECT count(*) FROM segments") == Texts{"0"});
 }
 
-TEST_CASE_METHOD(Aged, "a damaged segment is a fault, and a lost one stops writes") {
-  const auto [damage, stopsWrites] =
-      GENERATE(std::pair("DELETE FROM segments WHERE number = 2", true),
-               std::pair("UPDATE segments SET lines = substr(lines, 1, 999)", true),
-               std::pair("UPDATE segments SET lines = replace(lines, '7,6,0', 'x')", true),
-               std::pair("UPDATE segments SET lines = replace(lines, '7,6,0', '7,5,0')", false),
-               std::pair("UPDATE segments SET lines = replace(lines, '{', '{{')", false));
-  store.sql(damage);
+TEST_CASE_METHOD(Aged, "a lost or damaged segment is a fault, and gets into no file") {
+  store.sql(GENERATE(
+      "DELETE FROM segments WHERE number = 2", "UPDATE segments SET lines = substr(lines, 1, 999)",
+      "UPDATE segments SET lines = replace(lines, '7,6,0', 'x')",
+      "UPDATE segments SET lines = replace(lines, '7,6,0', '7,5,0')",
+      "UPDATE segments SET lines = replace(lines, '{', '') WHERE list <> 'snapshots'"));
   CHECK(faults() == Texts{"bad_row"});
-  if (stopsWrites) {
-    CHECK_FAILS(catalog.write(setting("c.s.t", "a")), damaged, "c.s.t");
-  }
+  CHECK_FAILS(catalog.write(setting("c.s.t", "a")), damaged, "c.s.t");
 }
 
 }  // namespace

@@ -50,7 +50,8 @@ TEST_CASE_METHOD(Housed, "a confined catalog writes nothing outside the warehous
 
 TEST_CASE_METHOD(Housed,
                  "a table whose files are in the warehouse, and not at its own place, stays") {
-  confined().write(moving("c.s.t", outside));
+  confined().write(GENERATE(true, false) ? moving("c.s.t", outside)
+                                         : setting("c.s.t", "write.metadata.path", outside));
   catalog.write(setting("c.s.t", "a"));
   CHECK(files() == 2);
   CHECK_FALSE(fs::exists(outside));
@@ -87,6 +88,21 @@ TEST_CASE_METHOD(Housed, "a plan's files are written between two turns at the lo
   CHECK(filesAtEachBegin == std::vector<std::size_t>{0, static_cast<std::size_t>(count)});
   CHECK(files() == static_cast<std::size_t>(count));
   CHECK(faults({.files = true}).empty());
+}
+
+TEST_CASE_METHOD(Housed, "a plan's new view has one file, though time passes between its turns") {
+  const Stage stage{.onBegin = [&](store::Mode) { advance(1s); },
+                    .commit =
+                        [&](store::Txn& txn) {
+                          CHECK(files() == 2);
+                          txn.commit();
+                        }};
+  stagedCatalog(store.location(), stage, options())
+      .apply(std::vector<Step>{{setting("c.s.t", "a")}, {Request::fromJson(R"({
+        "op": "create-view", "name": "c.s.v", "schema": {"type": "struct", "fields": []},
+        "view_version": {"default-namespace": [],
+                         "representations": [{"type": "sql", "dialect": "x", "sql": "1"}]}})")}});
+  CHECK(exists("c.s.v"));
 }
 
 TEST_CASE_METHOD(Housed, "another write may come between a plan's turns, and is not lost") {

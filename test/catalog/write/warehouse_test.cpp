@@ -50,7 +50,9 @@ TEST_CASE_METHOD(Housed, "a warehouse is a directory or an S3 prefix, stored abs
   CHECK(show("c").properties.at("warehouse") == "s3://b/p");
   for (const auto& bad : {std::pair("gs://b/p", "only object storage supported is S3"),
                           {"s3://", "names no bucket"},
-                          {"s3://user@host/p", "names no bucket"},
+                          {"s3://user:secret@b/p", "the warehouse has credentials"},
+                          {"s3:/b/p", "mistyped"},
+                          {"S3://b/p", "mistyped"},
                           {"s3://b/p/../q", "empty, . or .."},
                           {"s3://b//p", "empty, . or .."},
                           {"s3://b/p*", "access policy"}}) {

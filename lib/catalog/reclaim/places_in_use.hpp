@@ -9,15 +9,16 @@
 
 namespace idemcat::catalog {
 
-/// Where tables and views have files that the index of locations does not know of: the places that
-/// their links lead to, their `write.*.path`, and a metadata file away from their location.
-class StrayPlaces {
+/// The places with files that the index of locations does not know of: where a table's links lead,
+/// its `write.*.path`, the folders of its metadata log, and the store itself. It also has the
+/// locations of dropped tables, which a purge takes out of the index as it goes.
+class PlacesInUse {
  public:
   /// Reads every entity of the store.
-  explicit StrayPlaces(Engine& engine);
+  explicit PlacesInUse(Engine& engine);
 
   /// As catalog::whyShared(), for these.
-  [[nodiscard]] std::optional<std::string> whyShared(const std::string& place,
+  [[nodiscard]] std::optional<std::string> whyShared(const std::string& folder,
                                                      const IsLeaving& isLeaving) const;
 
  private:
