@@ -42,9 +42,8 @@ check_prefix "$scratch/moved"
 
 cpack --config "$build/CPackConfig.cmake" -B "$scratch"
 deb=(idemcat_*.deb)
-expect libuuid1 dpkg-deb --field "${deb[0]}" Depends
 expect libmicrohttpd dpkg-deb --field "${deb[0]}" Depends
-expect libpq5 dpkg-deb --field "${deb[0]}" Recommends
+expect "libcurl4, libpq5" dpkg-deb --field "${deb[0]}" Recommends
 dpkg-deb --extract "${deb[0]}" unpacked
 
 check_prefix "$scratch/unpacked/usr"
