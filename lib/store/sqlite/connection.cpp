@@ -38,6 +38,13 @@ bool Connection::inTransaction() const {
   return sqlite3_get_autocommit(database_.getHandle()) == 0;
 }
 
+void Connection::useSmallCache(bool small) {
+  if (small != hasSmallCache_) {
+    database_.exec(small ? "PRAGMA cache_size = 48" : "PRAGMA cache_size = -2000");
+    hasSmallCache_ = small;
+  }
+}
+
 void Connection::selectWith(std::string_view clause) {
   if (clause != withClause_) {
     withClause_ = clause;

@@ -89,6 +89,10 @@ class Connection {
   /// Sets how long later calls may wait for locks, in all.
   void setPatience(Patience patience) { patience_ = patience; }
 
+  /// A small cache uses its memory again, which is quicker than more for pages that are read once.
+  /// A writer needs the usual one, since a spill locks readers out.
+  void useSmallCache(bool small);
+
   /// Puts this WITH clause, which must outlive the connection, before each later SELECT.
   void selectWith(std::string_view clause);
 
@@ -126,6 +130,7 @@ class Connection {
   std::unordered_map<std::string_view, SQLite::Statement> statements_;
   std::string_view withClause_;
   Patience patience_{};
+  bool hasSmallCache_ = false;
 };
 
 }  // namespace idemcat::store::sqlite

@@ -34,7 +34,8 @@ bool isAtPath(Connection& connection, const std::string& path) {
   int moved = 0;
   sqlite3_file_control(database, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
   std::error_code gone;
-  return moved == 0 && std::filesystem::equivalent(path, openedPath(database), gone);
+  return moved == 0 && (path == openedPath(database) ||
+                        std::filesystem::equivalent(path, openedPath(database), gone));
 }
 
 FileState::FileState(Connection& connection) {

@@ -122,6 +122,7 @@ Format SqliteTxn::open(std::string_view statement) {
   }
   // SQLite trusts its cache while the header is the same, as it can be in a file copied over ours.
   sqlite3_db_release_memory(connection().database().getHandle());
+  connection().useSmallCache(mode_ == Mode::read && statement != kBeginWriting);
   connection().run(statement);
   const Format format = readFormat(connection(), file_.path());
   readAs(connection(), format);
