@@ -33,9 +33,14 @@ SnapshotScope snapshotsAskedFor(const Fields& query) {
   return word == "all" ? SnapshotScope::all : SnapshotScope::refs;
 }
 
+void failOnUnreadableRow(const Entity& entity) {
+  fail(ErrorCode::damaged, "the row of {} {} is unreadable", toString(entity.kind),
+       entity.name.toString());
+}
+
 HttpResponse tableResponse(const Entity& table, const Json& access, SnapshotScope snapshots) {
   if (!table.table || table.table->metadata.empty()) {
-    fail(ErrorCode::damaged, "the row of table {} is unreadable", table.name.toString());
+    failOnUnreadableRow(table);
   }
   const std::string& file = table.table->metadataLocation;
   HttpResponse response{.status = 200, .body = loadResult(file, table.table->metadata, access)};
@@ -49,7 +54,7 @@ HttpResponse tableResponse(const Entity& table, const Json& access, SnapshotScop
 
 HttpResponse viewResponse(const Entity& view) {
   if (!view.view || view.view->metadata.empty()) {
-    fail(ErrorCode::damaged, "the row of view {} is unreadable", view.name.toString());
+    failOnUnreadableRow(view);
   }
   return {.status = 200, .body = loadResult(view.view->metadataLocation, view.view->metadata)};
 }

@@ -18,6 +18,9 @@ namespace idemcat::rest {
 /// By the parameter `snapshots`. Throws `invalid`.
 SnapshotScope snapshotsAskedFor(const Fields& query);
 
+/// Throws `damaged`, for a table or a view that came without its definition.
+[[noreturn]] void failOnUnreadableRow(const Entity& entity);
+
 /// A LoadTableResult, with the members of `access`. `table` has its metadata. There is an ETag
 /// unless the table is only staged, or comes with credentials, which expire.
 HttpResponse tableResponse(const Entity& table, const model::Json& access,

@@ -62,7 +62,7 @@ HttpResponse loadNamespace(RouteContext& context) {
   const Entity schema = context.load(Kind::schema);
   return namespaceResponse(
       context.name,
-      propertiesWithLocation(schema, context.store.openCatalog(context.catalogName())));
+      propertiesWithLocation(schema, context.store.openCatalog(context.name.catalog())));
 }
 
 HttpResponse updateNamespaceProperties(RouteContext& context) {

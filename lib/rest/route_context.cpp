@@ -99,10 +99,6 @@ std::optional<Register> earlierRegistration(const RouteContext& context,
 
 }  // namespace
 
-Name RouteContext::catalogName() const {
-  return Name({name.parts().front()});
-}
-
 JsonObject RouteContext::body() {
   constexpr std::string_view kWhat = "the request's body";
   try {

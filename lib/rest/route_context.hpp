@@ -35,8 +35,7 @@ struct RouteContext {
   /// What body() gives a view of.
   Json parsedBody{};
 
-  [[nodiscard]] Name catalogName() const;
-  [[nodiscard]] LocationGuard locationGuard() const { return {store, catalogName()}; }
+  [[nodiscard]] LocationGuard locationGuard() const { return {store, name.catalog()}; }
   /// Parses the body. Fields that no route asks for are ignored, as newer clients need.
   JsonObject body();
   /// Throws `invalid` if a commit has an `identifier` that is not the path's.

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "base/fail.hpp"
 #include "base/text.hpp"
 #include "rest/http/url.hpp"
+#include "rest/metadata_response.hpp"
 #include "warehouse/location.hpp"
 
 namespace idemcat::rest {
@@ -71,7 +71,7 @@ Json storageAccessTo(RouteContext& context, const Entity& table) {
 HttpResponse loadCredentials(RouteContext& context) {
   const Entity table = context.require(Kind::table, {.checkWindow = false});
   if (!table.table) {
-    fail(ErrorCode::damaged, "the row of table {} is unreadable", table.name.toString());
+    failOnUnreadableRow(table);
   }
   HttpResponse response =
       jsonResponse({{kStorageCredentials,

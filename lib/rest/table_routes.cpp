@@ -89,13 +89,11 @@ HttpResponse stageTable(RouteContext& context, const Create& create,
   context.writeOptions.dryRun = true;
   context.writeOptions.withMetadata = true;
   const Entity table = *context.write({create}, check).entity;
-  if (create.layout.location.empty()) {
+  const std::string& location = table.table.value().location;
+  if (create.layout.location.empty() && !warehouse::isOnS3(location)) {
     // DuckDB writes manifests there before it commits, and makes no directory for them.
-    const std::string& location = table.table.value().location;
-    if (!warehouse::isOnS3(location)) {
-      warehouse::filesAt(location, context.store.openCatalog(context.catalogName()).properties, {})
-          ->provideFolder(warehouse::below(location, "metadata"));
-    }
+    warehouse::filesAt(location, context.store.openCatalog(context.name.catalog()).properties, {})
+        ->provideFolder(warehouse::below(location, "metadata"));
   }
   return loadResultOf(context, table);
 }

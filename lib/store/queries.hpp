@@ -159,6 +159,7 @@ struct JournalPlace {
   friend auto operator<=>(const JournalPlace&, const JournalPlace&) = default;
 };
 
+inline constexpr EntityId kLastEntity{std::numeric_limits<std::int64_t>::max()};
 inline constexpr RequestId kLastRequest{std::numeric_limits<std::int64_t>::max()};
 
 /// What is left of the VersionRows of one write, by their JournalPlace, each with its request.

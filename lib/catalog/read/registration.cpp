@@ -56,7 +56,7 @@ Register Catalog::registrationOf(const Name& name, std::string_view metadataFile
   if (!warehouse::isOnS3(metadataFile) || name.isMetalake()) {
     return Register::fromFile(name, metadataFile);
   }
-  const Entity catalog = show(Name({name.parts().front()}), {.checkWindow = false});
+  const Entity catalog = show(name.catalog(), {.checkWindow = false});
   return catalog::readFromS3(name, metadataFile, catalog.properties, engine_->options().timeout);
 }
 

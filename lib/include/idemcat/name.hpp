@@ -30,6 +30,8 @@ class Name {
   [[nodiscard]] bool isMetalake() const { return parts_.empty(); }
   /// The metalake is its own parent.
   [[nodiscard]] Name parent() const;
+  /// The catalog that it is or is in; for the metalake, the metalake.
+  [[nodiscard]] Name catalog() const;
   [[nodiscard]] Name child(std::string part) const;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.

@@ -57,6 +57,10 @@ Name Name::parent() const {
   return above;
 }
 
+Name Name::catalog() const {
+  return isMetalake() ? Name() : Name({parts_.front()});
+}
+
 Name Name::child(std::string part) const {
   std::vector<std::string> below;
   below.reserve(parts_.size() + 1);

@@ -142,7 +142,7 @@ Register GuardedCatalog::registrationOf(const Name& name, std::string_view file)
 }
 
 Properties GuardedCatalog::storageSettingsOf(const Name& name) const {
-  const Name catalog({name.parts().front()});
+  const Name catalog = name.catalog();
   caller_.require(Right::pass, catalog);
   Properties settings = store_.show(catalog, {.checkWindow = false}).properties;
   std::erase_if(settings,
@@ -169,7 +169,7 @@ Entity GuardedCatalog::openCatalog(const Name& catalog) const {
 
 Entity GuardedCatalog::provideMetadataFile(const Name& name, Kind kind) const {
   caller_.require(Right::read, name);
-  warehouses_.open(Name({name.parts().front()}));
+  warehouses_.open(name.catalog());
   return *store_
               .write({.operation = Commit{name}, .ifKind = kind},
                      {.actor = caller_.name, .withMetadata = true})
@@ -219,7 +219,7 @@ void GuardedCatalog::requireRightToPlaces(const Name& name,
     return;
   }
   if (const ChosenPlaces chosen = places(); !chosen.places.empty() || !chosen.uuids.empty()) {
-    FileRights(store_, caller_, openCatalog(Name({name.parts().front()}))).require(name, chosen);
+    FileRights(store_, caller_, openCatalog(name.catalog())).require(name, chosen);
   }
 }
 

@@ -1,5 +1,3 @@
-#include <limits>
-
 #include <fmt/core.h>
 
 #include "store/postgres/columns.hpp"
@@ -7,8 +5,6 @@
 
 namespace idemcat::store::postgres {
 namespace {
-
-constexpr EntityId kLastEntity{std::numeric_limits<std::int64_t>::max()};
 
 /// The answer about what format 1 did not record.
 constexpr const char* kNoRows = "SELECT NULL WHERE false";

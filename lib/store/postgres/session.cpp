@@ -125,8 +125,7 @@ void Session::failOnRefusal(const Failure& failure) {
         .advise("{} does not override that", Means::option("timeout"));
   }
   if (failure.sqlState == kLockTimedOut) {
-    fail(ErrorCode::busy, "{} is busy: {}; try again, or allow a longer timeout", describe(),
-         failure.message);
+    failAsBusy(failure);
   }
   if (among(kOtherLayout)) {
     throw UnexpectedLayout(cause + "; restore the catalog from a backup");
@@ -159,11 +158,15 @@ void Session::failOnInterruption(const Failure& failure, bool commits) const {
          failure.message);
   }
   if (failure.cause == Failure::Cause::silent) {
-    fail(ErrorCode::busy, "{} is busy: {}; try again, or allow a longer timeout", describe(),
-         failure.message);
+    failAsBusy(failure);
   }
   throw ConnectionLost(
       fmt::format("lost the connection to {}: {}; try again", describe(), failure.message));
+}
+
+void Session::failAsBusy(const Failure& failure) const {
+  fail(ErrorCode::busy, "{} is busy: {}; try again, or allow a longer timeout", describe(),
+       failure.message);
 }
 
 void Session::release() noexcept {

@@ -51,6 +51,7 @@ class Session {
   Result roundTrip(std::span<const Statement> statements, bool commits);
   [[noreturn]] void failOnRefusal(const Failure& failure);
   [[noreturn]] void failOnInterruption(const Failure& failure, bool commits) const;
+  [[noreturn]] void failAsBusy(const Failure& failure) const;
 
   Pool& pool_;
   Deadline deadline_;

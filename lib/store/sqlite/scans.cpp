@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 #include <map>
 #include <set>
 #include <utility>
@@ -9,8 +8,6 @@
 
 namespace idemcat::store::sqlite {
 namespace {
-
-constexpr EntityId kLastEntity{std::numeric_limits<std::int64_t>::max()};
 
 using sqlite::readRow;
 
@@ -186,8 +183,8 @@ Page<LocationRow> select(Connection& connection, const LocationScan& scan) {
     const Entry after = std::max(cursor, Entry{least, kRoot});
     Query rows = connection.query(
         "SELECT location, entity_id FROM locations WHERE (location, entity_id) > (?, ?)"
-        " AND location <= ? AND (? OR (SELECT deleted_at IS NULL FROM entities WHERE id = "
-        "entity_id))"
+        " AND location <= ?"
+        " AND (? OR (SELECT deleted_at IS NULL FROM entities WHERE id = entity_id))"
         " ORDER BY location, entity_id",
         after.first, after.second, greatest, std::int64_t{scan.withDropped});
     for (Entry entry; rows.next();) {

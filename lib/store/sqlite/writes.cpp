@@ -32,8 +32,8 @@ void execute(Connection& connection, const UpdateEntity& update) {
   const auto updateInPlace = [&] {
     return connection.run(
         "UPDATE entities SET current_version = ?, dropped_by = ?, definition = ?, properties = ?,"
-        " internal_properties = coalesce(?, internal_properties), extension = coalesce(?, "
-        "extension)"
+        " internal_properties = coalesce(?, internal_properties),"
+        " extension = coalesce(?, extension)"
         " WHERE id = ? AND current_version = ? AND dropped_by IS ?"
         " AND parent_id = ? AND name = ? AND deleted_at IS ?",
         row.version, row.droppedBy, row.definition, row.properties, row.internalProperties,
