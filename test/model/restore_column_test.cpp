@@ -25,7 +25,7 @@ TEST_CASE("a restored column has its id, place, type and comment, at any depth")
   CHECK(table.alter("restore_column", column).size() == 1);
   CHECK(table.info().schema.columns == before);
   CHECK(table.warnings.empty());
-  CHECK_FAILS(table.alter("restore_column", column), notFound, "then dropped");
+  CHECK_FAILS(table.alter("restore_column", column), notFound, "is there, and no other");
 }
 
 TEST_CASE("a column is restored as it last was, though its schemas' ids are in another order") {
@@ -73,6 +73,8 @@ TEST_CASE("a field is restored into its struct under that struct's new name") {
   table.alter("add_column", "s struct<a: int>");
   CHECK_FAILS(table.alter("restore_column", "s.b"), notFound, "s.b");
   CHECK(table.alter("restore_column", "t.b") == Lines{"+ t.b int"});
+  table.alter("drop_column", "t");
+  CHECK_FAILS(table.alter("restore_column", "t.b"), notFound, "restore it first");
 }
 
 TEST_CASE("a required column comes back as optional if rows were written without it") {

@@ -16,8 +16,15 @@ namespace {
       .advise("see what there is with {}", Means::command("snapshots"));
 }
 
+/// The log has no entry for a time without a current snapshot, but the next one then has no parent.
+bool mayFollowEmptiness(const TableMetadata& table, const Json& entry) {
+  const std::optional<Json> snapshot = table.snapshots.find(entry.at("snapshot-id"));
+  return snapshot && !JsonObject(*snapshot, "a snapshot").has("parent-snapshot-id");
+}
+
 /// By the snapshot log, as an engine's time travel goes.
-SnapshotId snapshotCurrentAt(const TableMetadata& table, Timestamp time) {
+SnapshotId snapshotCurrentAt(const TableMetadata& table, Timestamp time,
+                             std::vector<std::string>& warnings) {
   const Json log = entriesOf(table.snapshotLog);
   const auto entry = std::find_if(log.rbegin(), log.rend(), [time](const Json& logged) {
     return logged.at("timestamp-ms") <= toEpochMs(time);
@@ -26,10 +33,18 @@ SnapshotId snapshotCurrentAt(const TableMetadata& table, Timestamp time) {
     failOnMissingSnapshot(fmt::format(
         "it keeps no snapshot that is known to have been current at {}", formatTimestamp(time)));
   }
-  return entry->at("snapshot-id");
+  const SnapshotId id = entry->at("snapshot-id");
+  if (entry == log.rbegin() ? !table.currentSnapshotId : mayFollowEmptiness(table, *entry.base())) {
+    warnings.push_back(
+        fmt::format("the table was emptied or replaced after snapshot {}, perhaps before {}; "
+                    "`history` says when",
+                    id, formatTimestamp(time)));
+  }
+  return id;
 }
 
-SnapshotId snapshotMeantBy(const std::string& text, const TableMetadata& table, Timestamp now) {
+SnapshotId snapshotMeantBy(const std::string& text, const TableMetadata& table, Timestamp now,
+                           std::vector<std::string>& warnings) {
   SnapshotId id = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), id);
   // A number is never a time: a mistyped id would then pick some snapshot.
@@ -42,7 +57,8 @@ SnapshotId snapshotMeantBy(const std::string& text, const TableMetadata& table, 
     return *ofRef;
   }
   if (isNumber) {
-    failOnMissingSnapshot(fmt::format("it has no snapshot {}", abbreviate(text)));
+    failOnMissingSnapshot(fmt::format(
+        "it has no snapshot {}, and a number is never taken for a time", abbreviate(text)));
   }
   Timestamp time;
   try {
@@ -52,14 +68,14 @@ SnapshotId snapshotMeantBy(const std::string& text, const TableMetadata& table, 
         "'{}' is none of its branches or tags, nor a time like 2026-01-31T12:00:00Z or 2h",
         abbreviate(text)));
   }
-  return snapshotCurrentAt(table, time);
+  return snapshotCurrentAt(table, time, warnings);
 }
 
 }  // namespace
 
 Commit commitFor(const Rollback& rollback, const TableMetadata& table, Timestamp now,
                  std::vector<std::string>& warnings) {
-  const SnapshotId id = snapshotMeantBy(rollback.to, table, now);
+  const SnapshotId id = snapshotMeantBy(rollback.to, table, now, warnings);
   const std::optional<Json> snapshot = table.snapshots.find(id);
   if (!snapshot) {
     failOnMissingSnapshot(fmt::format("snapshot {}, which was current then, has expired", id));

@@ -106,10 +106,10 @@ SchemaUpdate::Result SchemaUpdate::operator()(const AddColumn& change) {
         fmt::format("existing rows have no value for the required column {}", path.toString()));
   }
   if (!dropped_.named(change.field.name, parent, columns_, table_).empty()) {
-    warnings_.push_back(fmt::format(
-        "the new column {} is empty; to get back the data of the dropped one, rename this one and "
-        "use {}",
-        path.toString(), onCommandLine(Means::change("restore-column"))));
+    warnings_.push_back(
+        fmt::format("the new column {} is empty; {} brings the dropped one back with its data, "
+                    "while no other has the name",
+                    path.toString(), onCommandLine(Means::change("restore-column"))));
   }
   columns_.add(parent, {change.field});
   return {
@@ -136,10 +136,18 @@ SchemaUpdate::Result SchemaUpdate::operator()(const RestoreColumn& change) {
   if (parts.empty()) {
     fail(ErrorCode::invalid, "a column's name may not be empty");
   }
-  auto [parent, path] = structAt({{parts.begin(), parts.end() - 1}});
+  const ColumnPath holder{{parts.begin(), parts.end() - 1}};
+  if (!holder.parts.empty() && !columns_.tryFind(holder)) {
+    fail(ErrorCode::notFound, "there is no column {}; if it was dropped, restore it first",
+         holder.toString());
+  }
+  auto [parent, path] = structAt(holder);
   path.parts.push_back(parts.back());
   const std::string name = path.toString();
   const auto namesakes = dropped_.named(parts.back(), parent, columns_, table_);
+  if (namesakes.empty() && columns_.has(parent, parts.back())) {
+    fail(ErrorCode::notFound, "column {} is there, and no other of that name was dropped", name);
+  }
   if (namesakes.empty()) {
     throw makeError(ErrorCode::notFound,
                     "none of the schemas that it keeps has a column {} that was then dropped", name)

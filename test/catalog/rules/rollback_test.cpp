@@ -89,6 +89,21 @@ TEST_CASE_METHOD(ThreeSnapshots, "a rollback to what the table lacks changes not
   CHECK(current() == 3);
 }
 
+TEST_CASE_METHOD(ThreeSnapshots, "a rollback warns of a time when the table may have been empty") {
+  const auto warningsFor = [&](const char* to) { return rollBack(to, {.dryRun = true}).warnings; };
+  commit(R"({"action":"remove-snapshot-ref","ref-name":"main"})");
+  advance(1h);
+  CHECK_THAT(warningsFor("30m").at(0), Catch::Contains("emptied or replaced after snapshot 3"));
+  commit(fmt::format(
+      R"({{"action":"add-snapshot","snapshot":{{"snapshot-id":4,"sequence-number":4,
+           "timestamp-ms":{},"manifest-list":"l.avro","summary":{{"operation":"append"}}}}}},
+         {{"action":"set-snapshot-ref","ref-name":"main","type":"branch","snapshot-id":4}})",
+      toEpochMs(now)));
+  CHECK(warningsFor("30m").size() == 1);
+  CHECK(warningsFor("150m").empty());
+  CHECK(warningsFor("0s").empty());
+}
+
 TEST_CASE_METHOD(ThreeSnapshots, "the retry of a rollback replays, though its age has moved on") {
   const WriteResult first = rollBack("150m", keyed("incident", 24h));
   CHECK(first.differences == std::vector<Difference>{{"ref", "main", "3", "1"}});
