@@ -1,9 +1,12 @@
 #include "base/text.hpp"
-#include "catalog/fixture.hpp"
+#include "idemcat/time.hpp"
+#include "support/errors.hpp"
 
 namespace idemcat::test {
 
-TEST_CASE("durations", "[sqlite]") {
+using namespace std::chrono_literals;
+
+TEST_CASE("durations") {
   const std::pair<const char*, Duration> good[] = {
       {"200ms", 200ms},      {"90s", 90s},
       {"5m", 5min},          {"24h", 24h},
@@ -22,14 +25,14 @@ TEST_CASE("durations", "[sqlite]") {
     INFO(text);
     CHECK_FAILS(parseDuration(text), invalid, "not a duration");
   }
-  CHECK(expiryAfter(kStart, kForever) == kEndOfTime);
+  CHECK(expiryAfter(Timestamp(), kForever) == kEndOfTime);
 }
 
-TEST_CASE("times", "[sqlite]") {
+TEST_CASE("times") {
   for (const char* text : {"1767225600000", "2026-01-01T00:00:00Z", "2026-01-01t00:00:00.000999z",
                            "2026-01-01 05:30:00+05:30", "2025-12-31T19:00:00-05:00"}) {
     INFO(text);
-    CHECK(parseTimestamp(text) == kStart);
+    CHECK(parseTimestamp(text) == std::chrono::sys_days(2026y / 1 / 1));
   }
   for (const char* text : {"", "2026-01-01", "2026-01-01T00:00:00", "2026-02-30T00:00:00Z", "1x"}) {
     INFO(text);
@@ -41,14 +44,14 @@ TEST_CASE("times", "[sqlite]") {
   CHECK(formatTimestamp(Timestamp::max()) == "9223372036854775807");
 }
 
-TEST_CASE("a long list is cut short, and the rest counted", "[sqlite]") {
+TEST_CASE("a long list is cut short, and the rest counted") {
   const std::vector<std::string> items{"a", "b", "c"};
   CHECK(firstFewOf(items, 3) == "a, b, c");
   CHECK(firstFewOf(items, 2) == "a, b and 1 more");
   CHECK(firstFewOf(items, 1, "; ") == "a; and 2 more");
 }
 
-TEST_CASE("keys", "[sqlite]") {
+TEST_CASE("keys") {
   // From Python: uuid.uuid5(uuid.NAMESPACE_URL, "demo")
   CHECK(Key::fromText("demo").toString() == "966aaed4-cfe6-5120-89f0-64d6c459770b");
   const Key v7 = Key::parse("017F22E2-79B0-7CC3-98C4-DC0C0C07398F");
@@ -59,7 +62,7 @@ TEST_CASE("keys", "[sqlite]") {
   CHECK_FALSE(Key::tryParse(""));
 }
 
-TEST_CASE("text for terminals", "[sqlite]") {
+TEST_CASE("text for terminals") {
   CHECK(printable("a\n\x1b[2J\xff\u009b \u00e9\u8868") ==
         "a\\n\\u001b[2J\\xff\\u009b \u00e9\u8868");
   CHECK(abbreviate("\u8868\u8868", 4) == "\u8868...");
