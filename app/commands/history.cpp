@@ -15,8 +15,8 @@ std::string labelled(std::string_view label, const std::string& value) {
   return value.empty() ? "" : fmt::format("  {} {}", label, value);
 }
 
-std::string writeOf(const HistoryEntry& entry) {
-  return entry.write ? std::to_string(toInt(*entry.write)) : "";
+std::string numberOf(std::optional<WriteNumber> write) {
+  return write ? std::to_string(toInt(*write)) : "";
 }
 
 std::string keyAndStepOf(const HistoryEntry& entry) {
@@ -33,8 +33,9 @@ void printChanges(Console& console, const HistoryEntry& entry, std::string_view 
 
 void printVersion(Console& console, const HistoryEntry& entry) {
   console.say(
-      fmt::format("version {}  {}  {}{}{}", toInt(entry.version), formatTimestamp(entry.time),
-                  entry.actor, keyAndStepOf(entry), labelled("write", writeOf(entry))),
+      fmt::format("version {}  {}  {}{}{}{}", toInt(entry.version), formatTimestamp(entry.time),
+                  entry.actor, keyAndStepOf(entry), labelled("write", numberOf(entry.write)),
+                  labelled("undoes", numberOf(entry.undoes))),
       Style::bold);
   if (!entry.reason.empty()) {
     console.say("  reason: " + entry.reason);
@@ -48,9 +49,9 @@ class WritePrinter {
   explicit WritePrinter(Console& console) : console_(console) {}
 
   void add(const HistoryEntry& entry) {
-    std::string heading =
-        fmt::format("{}  {}  {}", entry.write ? "write " + writeOf(entry) : "unnumbered",
-                    formatTimestamp(entry.time), entry.actor);
+    std::string heading = fmt::format(
+        "{}  {}  {}{}", entry.write ? "write " + numberOf(entry.write) : "unnumbered",
+        formatTimestamp(entry.time), entry.actor, labelled("undoes", numberOf(entry.undoes)));
     if (heading != heading_) {
       if (!heading_.empty()) {
         console_.line();
@@ -81,7 +82,8 @@ class WritePrinter {
 JsonObject historyJson(const HistoryEntry& entry) {
   JsonObject json;
   addHistoryFields(json, &entry);
-  return json.set("key", entry.key)
+  return json.set("undoes", entry.undoes ? JsonValue(toInt(*entry.undoes)) : JsonValue())
+      .set("key", entry.key)
       .set("entity", entry.entity.name.toString())
       .set("entity_id", toInt(entry.entity.id))
       .set("kind", toString(entry.entity.kind));

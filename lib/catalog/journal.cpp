@@ -75,7 +75,8 @@ HistoryEntry historyEntry(const store::RequestRow& request, Version version,
           .differences = decodeDifferences(differences),
           .write = request.write,
           .reason = request.reason,
-          .step = request.step};
+          .step = request.step,
+          .undoes = request.undoes};
 }
 
 }  // namespace idemcat::catalog

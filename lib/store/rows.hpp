@@ -67,6 +67,8 @@ struct RequestRow {
   std::string reason{};
   /// The id of its step in a plan, if that has one.
   std::string step{};
+  /// The write that its own took back, if that was an undo.
+  std::optional<WriteNumber> undoes{};
 };
 
 /// Ties a version to the request that made it. A plan with a key of its own adds a second row to

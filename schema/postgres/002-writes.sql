@@ -7,12 +7,14 @@ ALTER TABLE idemcat.format
   REPLICA IDENTITY FULL;  -- it has no key, and a publication wants an identity
 
 -- A write is one transaction, and its number is the id of its first request. Requests from format 1
--- have none. `write_rows` counts the rows that the whole write added to `versions`.
+-- have none. `write_rows` counts the rows that the whole write added to `versions`, and
+-- `undoes` is the write that it took back.
 ALTER TABLE idemcat.requests
   ADD COLUMN write_id   bigint,
   ADD COLUMN write_rows bigint NOT NULL DEFAULT 0,
   ADD COLUMN reason     text   NOT NULL DEFAULT '',
-  ADD COLUMN step       text   NOT NULL DEFAULT '' COLLATE "C";
+  ADD COLUMN step       text   NOT NULL DEFAULT '' COLLATE "C",
+  ADD COLUMN undoes     bigint;
 ALTER TABLE idemcat.versions ADD COLUMN replaced text NOT NULL DEFAULT '';
 
 -- Clocks step back, so the order of the ids cannot stand in for this one.

@@ -1,11 +1,13 @@
 -- Format 2. The program fills `locations` in the same transaction.
 
 -- A write is one transaction, and its number is the id of its first request. Requests from format 1
--- have none. `write_rows` counts the rows that the whole write added to `versions`.
+-- have none. `write_rows` counts the rows that the whole write added to `versions`, and
+-- `undoes` is the write that it took back.
 ALTER TABLE requests ADD COLUMN write_id   INTEGER;
 ALTER TABLE requests ADD COLUMN write_rows INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE requests ADD COLUMN reason     TEXT    NOT NULL DEFAULT '';
 ALTER TABLE requests ADD COLUMN step       TEXT    NOT NULL DEFAULT '';
+ALTER TABLE requests ADD COLUMN undoes     INTEGER;
 ALTER TABLE versions ADD COLUMN replaced   TEXT    NOT NULL DEFAULT '';
 
 -- Clocks step back, so the order of the ids cannot stand in for this one.

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <catch2/catch.hpp>
+#include <fmt/core.h>
 
 #include "faults/every_point.hpp"
 #include "support/test_store.hpp"
@@ -90,6 +91,29 @@ TEST_CASE_METHOD(SeededStore, "a request without a key survives a fault at every
         writing(R"({"op":"alter","name":"shop","changes":[{"set":{"a":"b"}}],"if_version":1})", {});
     breakAtEveryPoint({image(), alter, 1, ErrorCode::versionConflict}, options);
   }
+}
+
+TEST_CASE_METHOD(SeededStore, "snapshots move to segments and back despite a fault at every point",
+                 "[power][sqlite]") {
+  const auto commit = [](const std::string& updates) {
+    return R"({"op":"commit","name":"shop.sales.orders","updates":[)" + updates + "]}";
+  };
+  const auto adding = [&](int id) {
+    return commit(fmt::format(
+        R"({{"action":"add-snapshot","snapshot":{{"snapshot-id":{0},"sequence-number":{0},
+             "timestamp-ms":1800000000000,"summary":{{"operation":"append"}},"manifest-list":"m"}}}})",
+        id));
+  };
+  for (int id = 1; id <= 16; ++id) {
+    open().write(Request::fromJson(adding(id)));
+  }
+  REQUIRE(store.sql("SELECT list FROM segments").empty());
+  breakAtEveryPoint({image(), writing(adding(17))}, options);
+
+  open().write(Request::fromJson(adding(17)));
+  REQUIRE(store.sql("SELECT list FROM segments").size() == 1);
+  breakAtEveryPoint(
+      {image(), writing(commit(R"({"action":"remove-snapshots","snapshot-ids":[1]})"))}, options);
 }
 
 TEST_CASE_METHOD(SeededStore, "a plan survives a fault at every point", "[power][sqlite]") {

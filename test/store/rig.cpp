@@ -107,7 +107,8 @@ RequestRow request(std::int64_t id, std::int64_t carrier, std::optional<Key> key
           .write = WriteNumber{id + 50},
           .writeRows = id + 60,
           .reason = fmt::format("reason {}", id),
-          .step = fmt::format("step {}", id)};
+          .step = fmt::format("step {}", id),
+          .undoes = WriteNumber{id + 70}};
 }
 
 VersionRow version(std::int64_t entity, std::int64_t number, std::int64_t request) {
@@ -133,7 +134,8 @@ std::string shown(const EntityRow& row) {
 
 std::string shown(const RequestRow& row) {
   return record(row.id, row.time, row.actor, row.metalake, row.request, row.targets, row.carrier,
-                row.version, row.key, row.expiry, row.write, row.writeRows, row.reason, row.step);
+                row.version, row.key, row.expiry, row.write, row.writeRows, row.reason, row.step,
+                row.undoes);
 }
 
 std::string shown(const VersionRow& row) {

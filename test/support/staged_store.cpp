@@ -13,6 +13,9 @@ class StagedTxn final : public store::Txn {
       : real_(std::move(real)), stage_(stage) {}
 
   store::Snapshot read(const store::ReadSet& set) override {
+    if (stage_.beforeRead) {
+      stage_.beforeRead(set);
+    }
     store::Snapshot snapshot = real_->read(set);
     // A copy, so that the hook may replace itself.
     if (const auto afterRead = stage_.afterRead) {

@@ -12,6 +12,7 @@ namespace idemcat::test {
 /// Where a test may step into the transactions of a real store. Any may be left empty.
 struct Stage {
   std::function<void(store::Mode)> onBegin{};
+  std::function<void(const store::ReadSet&)> beforeRead{};
   /// The write lock is not yet taken here, unless the mode is `locking`.
   std::function<void()> afterRead{};
   /// Called in place of passing each operation on to `txn`.

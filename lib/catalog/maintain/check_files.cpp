@@ -132,11 +132,15 @@ class FileChecker {
     return warehouse::filesAt(location, catalog, engine_.options().timeout);
   }
 
+  [[nodiscard]] bool isNamed(const std::string& location) const {
+    return std::ranges::binary_search(named_, digestOf(location));
+  }
+
   void findUnusedIn(const Folder& folder, Timestamp start) {
     const auto storage = storageAt(folder.location, *folder.catalog);
     storage->list(folder.location, [&](const warehouse::ListedFile& file) {
       if (warehouse::isMetadataFile(file.location) && !file.isLink && file.modified <= start &&
-          !std::ranges::binary_search(named_, digestOf(file.location))) {
+          !isNamed(file.location) && !isNamed(std::string(warehouse::folderOf(file.location)))) {
         tellOfUnused({file.location, file.bytes});
       }
     });
@@ -155,18 +159,16 @@ class FileChecker {
     if (!table || table->metadataFile.empty()) {
       return;
     }
-    named_.push_back(digestOf(table->metadataFile));
-    const Kind kind = *kindFromString(row.kind);
-    const Entity entity = entityOf(row, {.kind = kind}, SnapshotScope::all);
-    if (!entity.damage.empty()) {
-      return;  // It has had its `bad_row`.
-    }
+    // Damage has had its `bad_row`.
     try {
       std::ranges::transform(metadataFilesOf(row), std::back_inserter(named_), digestOf);
     } catch (const Error&) {
+      named_.push_back(digestOf(std::string(warehouse::folderOf(table->metadataFile))));
       return;
     }
-    if (!row.deletedAt) {
+    const Kind kind = *kindFromString(row.kind);
+    const Entity entity = entityOf(row, {.kind = kind}, SnapshotScope::all);
+    if (entity.damage.empty() && !row.deletedAt) {
       expected_.push_back({row.id, kind, *table,
                            entity.table ? entity.table->metadata : entity.view->metadata,
                            catalogAbove(row)});
@@ -236,6 +238,7 @@ class FileChecker {
   std::map<std::string, Folder> folders_;
   std::map<EntityId, std::shared_ptr<const Properties>> catalogsBySchema_;
   std::vector<ExpectedFile> expected_;
+  /// The files in use and, where a table's log is unreadable, the folder in which they would be.
   std::vector<std::size_t> named_;
 };
 

@@ -51,7 +51,7 @@ SyncResult Catalog::sync(const Source& source, const SyncOptions& how,
       plan.warnings.push_back(catalog::warnOfNewMetalake(workspace.txn(), metalake));
     }
     result = {.leftAlone = std::move(plan.leftAlone), .warnings = std::move(plan.warnings)};
-    return catalog::stepsOf(std::move(plan.items));
+    return catalog::Derivation::Result{catalog::stepsOf(std::move(plan.items))};
   };
   catalog::WriteReport report = catalog::writeDerived(
       *engine_, {options.key ? catalog::describeSync(source, how) : "", derive}, options);

@@ -48,51 +48,76 @@ bool changesPlace(const Json& replaced) {
          replaced.contains(member::kParent) || replaced.contains(member::kDropped);
 }
 
-void failOnLaterChange(Workspace& workspace, const Node& node, std::string_view done,
-                       const PatchTest& isCulprit) {
-  std::optional<store::RequestRow> culprit;
-  JournalReader(&workspace.txn()).visit(node.row, Version{1}, [&](store::JournalRow row) {
-    if (!row.version.replaced.empty() && isCulprit(parseReplaced(row.version.replaced))) {
-      culprit = std::move(row.request);
+std::optional<LaterWrite> UndoneWrite::newestLater(const Node& node, Version first,
+                                                   const PatchTest& test) const {
+  std::vector<LaterWrite> standing;
+  // An undo may give an entity several versions.
+  std::optional<WriteNumber> cancelling;
+  JournalReader(&workspace.txn()).visit(node.row, first, [&](const store::JournalRow& row) {
+    if (row.version.replaced.empty() || !row.request || !row.request->write) {
+      return;
+    }
+    const store::RequestRow& request = *row.request;
+    if (request.write == number) {
+      standing.clear();
+      return;
+    }
+    const auto isTakenBack = [&](const LaterWrite& write) {
+      return write.number == request.undoes;
+    };
+    if (request.undoes && std::erase_if(standing, isTakenBack) > 0) {
+      cancelling = request.write;
+    }
+    if (request.write != cancelling && test(parseReplaced(row.version.replaced))) {
+      standing.push_back({*request.write, request.time, request.actor, request.undoes});
     }
   });
-  if (!culprit || !culprit->write) {
+  return standing.empty() ? std::nullopt : std::optional(std::move(standing.back()));
+}
+
+void UndoneWrite::failOnLaterChange(const Node& node, std::string_view done,
+                                    const PatchTest& isCulprit) const {
+  const std::optional<LaterWrite> culprit = newestLater(node, Version{1}, isCulprit);
+  if (!culprit) {
     throw makeError(ErrorCode::versionConflict, "another write has since {} {}", done,
                     label(node.ref()))
         .advise("look for it with {}", Means::command("history"));
   }
-  throw makeError(ErrorCode::versionConflict, "write {} has since {} {} (at {}{})",
-                  toInt(*culprit->write), done, label(node.ref()), formatTimestamp(culprit->time),
-                  culprit->actor.empty() ? "" : ", by " + culprit->actor)
+  const std::int64_t later = toInt(culprit->number);
+  const std::string occasion = fmt::format("at {}{}", formatTimestamp(culprit->time),
+                                           culprit->actor.empty() ? "" : ", by " + culprit->actor);
+  if (culprit->undoes == number) {
+    fail(ErrorCode::versionConflict, "write {} has undone it already ({})", later, occasion);
+  }
+  throw makeError(ErrorCode::versionConflict, "write {} has since {} {} ({})", later, done,
+                  label(node.ref()), occasion)
       .advise("if that must go too, first run {}",
-              Means::command(fmt::format("idemcat undo {}", toInt(*culprit->write))));
+              Means::command(fmt::format("idemcat undo {}", later)));
 }
 
-void EntityChange::visitLater(const std::function<void(WriteNumber, Json)>& take) const {
-  JournalReader(&workspace.txn())
+void EntityChange::visitLater(const std::function<void(const Json&)>& take) const {
+  JournalReader(&write.workspace.txn())
       .visit(node.row, Version{toInt(version) + 1}, [&](const store::JournalRow& row) {
-        if (!row.version.replaced.empty() && row.request && row.request->write) {
-          take(*row.request->write, parseReplaced(row.version.replaced));
+        if (!row.version.replaced.empty()) {
+          take(parseReplaced(row.version.replaced));
         }
       });
 }
 
 std::optional<WriteNumber> EntityChange::repeatedBy(std::span<const char* const> members) const {
-  std::optional<WriteNumber> newest;
-  visitLater([&](WriteNumber write, Json replaced) {
-    const Json patch = withoutSideEffects(std::move(replaced));
-    if (std::ranges::any_of(members, [&](const char* member) {
+  const auto repeat =
+      write.newestLater(node, Version{toInt(version) + 1}, [&](const Json& replaced) {
+        const Json patch = withoutSideEffects(replaced);
+        return std::ranges::any_of(members, [&](const char* member) {
           return patch.contains(member) &&
                  overlaps(patch.at(member), memberOf(before, member), memberOf(after, member));
-        })) {
-      newest = write;
-    }
-  });
-  return newest;
+        });
+      });
+  return repeat ? std::optional(repeat->number) : std::nullopt;
 }
 
 void EntityChange::failOnChangeTo(std::string_view what, const PatchTest& isCulprit) const {
-  failOnLaterChange(workspace, node, fmt::format("changed {} of", what), isCulprit);
+  write.failOnLaterChange(node, fmt::format("changed {} of", what), isCulprit);
 }
 
 const Json& EntityChange::reverted(const char* member, std::string_view noun) const {

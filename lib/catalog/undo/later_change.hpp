@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "catalog/past/state.hpp"
@@ -18,14 +19,31 @@ PatchTest changes(const char* member, std::string key = {});
 /// For a creation, a rename, a move, a drop or a restoring.
 bool changesPlace(const Json& replaced);
 
-/// Throws the `versionConflict` of an undo that a later change to `node` stands in the way of. It
-/// names the newest write that passes `isCulprit`, which "has since `done` table T".
-[[noreturn]] void failOnLaterChange(Workspace& workspace, const Node& node, std::string_view done,
-                                    const PatchTest& isCulprit);
+struct LaterWrite {
+  WriteNumber number{};
+  Timestamp time;
+  std::string actor;
+  std::optional<WriteNumber> undoes;
+};
+
+/// The write that is being undone, and what has happened since.
+struct UndoneWrite {
+  Workspace& workspace;
+  WriteNumber number{};
+
+  /// Of the writes that have changed `node` since, the newest that passes `test`. A write and its
+  /// undo cancel out. The search starts at the version `first`.
+  [[nodiscard]] std::optional<LaterWrite> newestLater(const Node& node, Version first,
+                                                      const PatchTest& test) const;
+  /// Throws the `versionConflict` of an undo that a later change to `node` stands in the way of. It
+  /// names the newestLater() that passes `isCulprit`, which "has since `done` table T".
+  [[noreturn]] void failOnLaterChange(const Node& node, std::string_view done,
+                                      const PatchTest& isCulprit) const;
+};
 
 /// One entity around the write that is being undone.
 struct EntityChange {
-  Workspace& workspace;
+  UndoneWrite write;
   Node& node;
   /// The last that the write gave it.
   Version version{};
@@ -41,7 +59,7 @@ struct EntityChange {
   [[nodiscard]] Json revertedItems(const char* member, std::string_view noun) const;
 
   /// Visits the patches of the versions that came after the write, oldest first.
-  void visitLater(const std::function<void(WriteNumber, Json replaced)>& take) const;
+  void visitLater(const std::function<void(const Json& replaced)>& take) const;
   /// The newest later write that changed, among `members`, something that the write had changed.
   /// Where the states show no conflict, it brought that thing back to what the write had made it.
   [[nodiscard]] std::optional<WriteNumber> repeatedBy(std::span<const char* const> members) const;

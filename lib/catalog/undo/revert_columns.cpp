@@ -49,7 +49,7 @@ void revertColumn(const EntityChange& change, const std::string& id, Json& colum
 /// may depend on that change, as on a wider type.
 void requireDroppedUnchanged(const EntityChange& change) {
   std::map<std::string, Json> lastSeen;
-  change.visitLater([&](WriteNumber, const Json& replaced) {
+  change.visitLater([&](const Json& replaced) {
     for (const auto& column : memberOf(replaced, member::kColumns).items()) {
       lastSeen[column.key()] = withoutPosition(column.value());
     }

@@ -156,7 +156,7 @@ std::optional<Operation> revertView(const EntityChange& change, const Name& name
     Json version = definition.at(1);
     version[model::kViewVersionIdKey] = 1;
     version[model::kViewSchemaIdKey] = model::kLastAddedToView;
-    version[model::kViewTimeKey] = toEpochMs(change.workspace.now());
+    version[model::kViewTimeKey] = toEpochMs(change.write.workspace.now());
     updates.push_back({{"action", "add-schema"}, {"schema", definition.at(0)}});
     updates.push_back({{"action", "add-view-version"}, {"view-version", std::move(version)}});
     updates.push_back(

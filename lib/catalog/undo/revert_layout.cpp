@@ -48,7 +48,7 @@ class LayoutReverter {
  public:
   explicit LayoutReverter(const EntityChange& change)
       : change_(change),
-        table_(change.workspace.table(change.node).contents()),
+        table_(change.write.workspace.table(change.node).contents()),
         wanted_({{member::kColumns, revertColumns(change)},
                  {member::kPrimaryKey, change.reverted(member::kPrimaryKey, "the primary key")},
                  {member::kSpec, change.reverted(member::kSpec, "the partitioning")},

@@ -3,7 +3,6 @@
 #include "base/fail.hpp"
 #include "catalog/kinds.hpp"
 #include "catalog/names.hpp"
-#include "catalog/undo/later_change.hpp"
 
 namespace idemcat::catalog {
 
@@ -16,7 +15,7 @@ Name TreeSketch::nameOf(const Node& node) const {
   std::vector<std::string> parts;
   for (const Node* at = &node; at->asRead; at = placeOf(*at).parent) {
     if (!placeOf(*at).isLive) {
-      failOnLaterChange(workspace_, *at, "dropped", changes(member::kDropped));
+      write_.failOnLaterChange(*at, "dropped", changes(member::kDropped));
     }
     parts.push_back(placeOf(*at).name);
   }
@@ -57,8 +56,8 @@ void TreeSketch::requireFree(const Place& place) {
   const auto drawn = holders_.find({place.parent, place.name});
   if (const Node* holder = drawn != holders_.end()
                                ? drawn->second
-                               : workspace_.liveChild(*place.parent, place.name)) {
-    failOnLaterChange(workspace_, *holder, "given the name that it needs to", changesPlace);
+                               : write_.workspace.liveChild(*place.parent, place.name)) {
+    write_.failOnLaterChange(*holder, "given the name that it needs to", changesPlace);
   }
 }
 
@@ -66,7 +65,7 @@ Rename TreeSketch::renameBack(Node& node, const Json& replaced) {
   Place place = placeOf(node);
   place.name = replaced.value(member::kName, place.name);
   if (replaced.contains(member::kParent)) {
-    place.parent = workspace_.byId(EntityId{replaced[member::kParent].get<std::int64_t>()});
+    place.parent = write_.workspace.byId(EntityId{replaced[member::kParent].get<std::int64_t>()});
   }
   if (place.parent == nullptr) {
     fail(ErrorCode::notFound, "a purge has removed the schema that {} came from",
@@ -83,12 +82,12 @@ Request TreeSketch::drop(const std::vector<Node*>& nodes) {
   const Node& root = rootOf(all);
   for (Node* node : nodes) {
     for (const Node* child :
-         mayHaveChildren(node->row) ? workspace_.liveChildren(*node) : std::vector<Node*>()) {
+         mayHaveChildren(node->row) ? write_.workspace.liveChildren(*node) : std::vector<Node*>()) {
       if (const Place place = placeOf(*child);
           place.isLive && place.parent == node && !all.contains(child)) {
-        failOnLaterChange(workspace_, *child,
-                          fmt::format("filled {}, which would go, with", label(node->ref())),
-                          changesPlace);
+        write_.failOnLaterChange(*child,
+                                 fmt::format("filled {}, which would go, with", label(node->ref())),
+                                 changesPlace);
       }
     }
   }
@@ -106,13 +105,13 @@ Request TreeSketch::undrop(const std::vector<Node*>& nodes) {
   const auto requireTaken = [&](const Node& node, bool expected) {
     if (!places_.contains(&root) && root.row.droppedBy &&
         (node.row.droppedBy == root.row.droppedBy) != expected) {
-      failOnLaterChange(workspace_, node, "dropped", changes(member::kDropped));
+      write_.failOnLaterChange(node, "dropped", changes(member::kDropped));
     }
   };
   for (Node* node : nodes) {
     requireTaken(*node, true);
-    for (const Node* child :
-         mayHaveChildren(node->row) ? workspace_.droppedChildren(*node) : std::vector<Node*>()) {
+    for (const Node* child : mayHaveChildren(node->row) ? write_.workspace.droppedChildren(*node)
+                                                        : std::vector<Node*>()) {
       requireTaken(*child, all.contains(child));
     }
   }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "catalog/undo/later_change.hpp"
 #include "catalog/undo/recorded_write.hpp"
 
 namespace idemcat::catalog {
@@ -16,7 +17,7 @@ namespace idemcat::catalog {
 /// way.
 class TreeSketch {
  public:
-  explicit TreeSketch(Workspace& workspace) : workspace_(workspace) {}
+  explicit TreeSketch(UndoneWrite write) : write_(write) {}
 
   /// The name by which the next step finds `node`.
   [[nodiscard]] Name nameOf(const Node& node) const;
@@ -43,7 +44,7 @@ class TreeSketch {
   void setLive(const std::vector<Node*>& nodes, bool isLive);
   void requireFree(const Place& place);
 
-  Workspace& workspace_;
+  UndoneWrite write_;
   std::unordered_map<const Node*, Place> places_;
   /// Who has each name that has changed hands; null for one that is free.
   std::map<std::pair<const Node*, std::string>, Node*> holders_;

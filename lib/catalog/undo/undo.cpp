@@ -40,10 +40,10 @@ bool bringsToLife(const Json& replaced) {
 
 class UndoPlanner {
  public:
-  UndoPlanner(Workspace& workspace, std::vector<RecordedRequest> write,
+  UndoPlanner(UndoneWrite write, std::vector<RecordedRequest> recorded,
               std::vector<std::string>& warnings)
-      : workspace_(workspace), write_(std::move(write)), warnings_(warnings), tree_(workspace) {
-    for (const RecordedRequest& request : write_) {
+      : write_(write), recorded_(std::move(recorded)), warnings_(warnings), tree_(write) {
+    for (const RecordedRequest& request : recorded_) {
       for (const RecordedVersion& version : request) {
         versionsOf_[version.node].push_back(&version);
       }
@@ -51,14 +51,14 @@ class UndoPlanner {
   }
 
   std::vector<Request> plan() {
-    for (const RecordedRequest& request : write_) {
+    for (const RecordedRequest& request : recorded_) {
       for (const RecordedVersion& version : request) {
         if (versionsOf_[version.node].front() == &version) {
           requireAsLeft(*version.node);
         }
       }
     }
-    std::for_each(write_.rbegin(), write_.rend(),
+    std::for_each(recorded_.rbegin(), recorded_.rend(),
                   [&](const RecordedRequest& request) { reverse(request); });
     // No step finds anything once the metalake has another name.
     std::stable_partition(requests_.begin(), requests_.end(), [](const Request& request) {
@@ -81,13 +81,13 @@ class UndoPlanner {
   /// `now` is the part of the entity's state that matters to the caller.
   EntityChange changeOf(Node& node, const Json& now) {
     const std::vector<const RecordedVersion*>& versions = versionsOf_[&node];
-    EntityChange change{.workspace = workspace_,
+    EntityChange change{.write = write_,
                         .node = node,
                         .version = versions.back()->version,
                         .after = now,
                         .now = now};
-    rewind(change.after,
-           patchesAfter(JournalReader(&workspace_.txn()), node.row, node.ref(), change.version));
+    rewind(change.after, patchesAfter(JournalReader(&write_.workspace.txn()), node.row, node.ref(),
+                                      change.version));
     change.before = change.after;
     for (auto version = versions.rbegin(); version != versions.rend(); ++version) {
       change.before.merge_patch((*version)->replaced);
@@ -102,7 +102,7 @@ class UndoPlanner {
       return;
     }
     const bool willGo = bringsToLife(firstThat(node, changesPlace)->replaced);
-    Json now = willGo ? contentOf(workspace_, node).state() : Json::object();
+    Json now = willGo ? contentOf(write_.workspace, node).state() : Json::object();
     now[member::kName] = node.row.name;
     now[member::kParent] = toInt(node.row.parent);
     if (!node.isLive()) {
@@ -110,12 +110,12 @@ class UndoPlanner {
     }
     const EntityChange change = changeOf(node, now);
     if (change.after.contains(member::kDropped) == node.isLive()) {
-      failOnLaterChange(workspace_, node, node.isLive() ? "restored" : "dropped",
-                        changes(member::kDropped));
+      write_.failOnLaterChange(node, node.isLive() ? "restored" : "dropped",
+                               changes(member::kDropped));
     }
     for (const char* place : {member::kName, member::kParent}) {
       if (change.after.at(place) != now.at(place)) {
-        failOnLaterChange(workspace_, node, "renamed", changes(place));
+        write_.failOnLaterChange(node, "renamed", changes(place));
       }
     }
     if (willGo) {
@@ -124,8 +124,7 @@ class UndoPlanner {
     warnOfRepeat(change, kPlaceMembers);
   }
 
-  /// What has changed and changed back is no conflict, or nothing could be undone after the undo of
-  /// a later write. But someone may have meant it.
+  /// What has changed and been changed back by hand is no conflict, but someone may have meant it.
   void warnOfRepeat(const EntityChange& change, std::span<const char* const> members) {
     if (const std::optional<WriteNumber> later = change.repeatedBy(members);
         later && warnedOf_.insert(*later).second) {
@@ -163,15 +162,15 @@ class UndoPlanner {
 
   void reverseEdits(Node& node) {
     const Name name = tree_.nameOf(node);
-    const EntityChange change = changeOf(node, contentOf(workspace_, node).state());
+    const EntityChange change = changeOf(node, contentOf(write_.workspace, node).state());
     if (std::optional<Operation> operation = revertContent(change, name, warnings_)) {
       warnOfRepeat(change, kEditedMembers);
       requests_.push_back({.operation = std::move(*operation), .ifId = node.row.id});
     }
   }
 
-  Workspace& workspace_;
-  const std::vector<RecordedRequest> write_;
+  const UndoneWrite write_;
+  const std::vector<RecordedRequest> recorded_;
   std::vector<std::string>& warnings_;
   std::unordered_map<const Node*, std::vector<const RecordedVersion*>> versionsOf_;
   std::unordered_set<WriteNumber> warnedOf_;
@@ -193,8 +192,8 @@ std::vector<WriteResult> undoWrite(Engine& engine, std::string request,
     std::vector<Step> steps;
     try {
       const auto plan = [&] {
-        return UndoPlanner(workspace, readWrite(workspace, engine.options().metalake, write),
-                           warnings)
+        return UndoPlanner({workspace, write},
+                           readWrite(workspace, engine.options().metalake, write), warnings)
             .plan();
       };
       for (Request& step : applyingPatches(plan)) {
@@ -204,7 +203,7 @@ std::vector<WriteResult> undoWrite(Engine& engine, std::string request,
       error.addContext(refusal);
       throw;
     }
-    return steps;
+    return Derivation::Result{std::move(steps), write};
   };
   WriteReport report = writeDerived(engine, {std::move(request), derive}, options);
   if (!report.replayed && !report.results.empty()) {

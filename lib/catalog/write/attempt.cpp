@@ -112,20 +112,30 @@ void Attempt::adoptSteps(std::vector<Step> steps) {
 
 void Attempt::deriveSteps() {
   try {
-    adoptSteps(batch_.derivation->derive(workspace_));
+    Derivation::Result derived = batch_.derivation->derive(workspace_);
+    adoptSteps(std::move(derived.steps));
+    journal_.setUndoes(derived.undoes);
   } catch (Error& error) {
     if (batch_.planKey && keyFinder_.warnIfExpired(*batch_.planKey)) {
       blameExpiry(error, *batch_.planKey);
     }
     throw;
   }
-  std::vector<Node*> targets;
+}
+
+void Attempt::completeTargets() {
+  std::unordered_set<Node*> targets;
   for (std::size_t index = 0; index < plan().steps.size(); ++index) {
+    const Step& step = plan().steps[index];
+    if (std::holds_alternative<Create>(step.request.operation) || isBaselined(index) ||
+        (step.key && workspace_.keyRecord(*step.key) != nullptr)) {
+      continue;
+    }
     if (Node* target = workspace_.find(plan().pathOf(index))) {
-      targets.push_back(target);
+      targets.insert(target);
     }
   }
-  workspace_.complete(targets);
+  workspace_.complete({targets.begin(), targets.end()});
 }
 
 void Attempt::reviewLog() {
@@ -150,6 +160,7 @@ void Attempt::answerAll() {
   if (batch_.log != nullptr) {
     reviewLog();
   }
+  completeTargets();
   const std::vector<bool> finishesTable = findFinishedTables(plan());
   results_.reserve(plan().steps.size());
   parties_.reserve(plan().steps.size());

@@ -46,6 +46,8 @@ class Attempt {
   [[nodiscard]] const CheckedSteps& plan() const { return derived_ ? *derived_ : batch_.given; }
   void adoptSteps(std::vector<Step> steps);
   void deriveSteps();
+  /// Reads in one go the rest of the entities that steps are likely to change.
+  void completeTargets();
   void reviewLog();
   void answerAll();
   void keep(Answer answer);

@@ -143,7 +143,9 @@ Batch::Batch(Form batchForm, std::span<const Step> steps, const WriteOptions& wr
 }
 
 store::ReadSet Batch::reads() const {
-  store::ReadSet set{.keys = keys};
+  // Most steps of a plan may be replays, which need none of a table's snapshots.
+  store::ReadSet set{
+      .keys = keys, .detail = form == Form::command ? store::Detail::whole : store::Detail::window};
   for (const Step& step : given.steps) {
     set.paths.push_back(pathNamedBy(step.request, metalake));
     if (std::optional<store::Path> destination = destinationOf(step.request, metalake)) {

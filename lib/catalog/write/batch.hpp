@@ -17,11 +17,17 @@ struct Batch;
 
 /// A write whose steps depend on what the store holds.
 struct Derivation {
+  struct Result {
+    /// They have no keys.
+    std::vector<Step> steps;
+    /// The write that they take back.
+    std::optional<WriteNumber> undoes{};
+  };
+
   /// The canonical JSON of the whole, which its key stands for.
   std::string request;
   /// Called inside the transaction, afresh on each attempt. It only reads, and may throw to refuse.
-  /// Its steps have no keys.
-  std::function<std::vector<Step>(Workspace&)> derive;
+  std::function<Result(Workspace&)> derive;
 };
 
 /// What makes a plan a migration log.

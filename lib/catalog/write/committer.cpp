@@ -335,7 +335,8 @@ void Committer::writeJournal(const std::string& actor) {
                           .write = write(),
                           .writeRows = writeRows,
                           .reason = std::string(entry.reason),
-                          .step = storable(entry.step)};
+                          .step = storable(entry.step),
+                          .undoes = journal_.undoes()};
     if (entry.key) {
       row.key = entry.key->key;
       row.expiry = entry.key->expiry;

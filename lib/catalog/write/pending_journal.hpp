@@ -53,7 +53,10 @@ class PendingJournal {
   PendingRequest& recordPlan(PendingRequest entry);
   /// Says that an entity that has just been made will take no other version.
   void finishWith(const Node& node) { recorder_.forget(node); }
+  /// Says which write, if any, all the entries together take back.
+  void setUndoes(std::optional<WriteNumber> write) { undoes_ = write; }
 
+  [[nodiscard]] std::optional<WriteNumber> undoes() const { return undoes_; }
   [[nodiscard]] const std::deque<PendingRequest>& entries() const { return entries_; }
   /// What a version of `entry` replaced, once tables are sealed and ids assigned.
   [[nodiscard]] std::string replacedBy(const PendingRequest& entry, const NodeVersion& made) const;
@@ -65,6 +68,7 @@ class PendingJournal {
   Workspace& workspace_;
   Recorder recorder_;
   std::deque<PendingRequest> entries_;
+  std::optional<WriteNumber> undoes_;
 };
 
 }  // namespace idemcat::catalog

@@ -69,6 +69,8 @@ struct HistoryEntry {
   std::optional<WriteNumber> write{};
   std::string reason{};
   std::string step{};
+  /// For an undo, the write that it took back.
+  std::optional<WriteNumber> undoes{};
   /// Left empty in a KeyReport, whose WindowReport names it.
   EntityRef entity{};
 };

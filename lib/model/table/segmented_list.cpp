@@ -95,7 +95,7 @@ void SegmentedList::eraseFirst(std::size_t count) {
 std::size_t SegmentedList::size() const {
   std::size_t count = 0;
   for (const Segment& segment : segments_) {
-    forEachLine(segment, [&](std::string_view) { ++count; });
+    count += countLines(segment);
   }
   return count;
 }
@@ -106,15 +106,6 @@ std::size_t SegmentedList::bytes() const {
     count += segment.lines->size();
   }
   return count;
-}
-
-std::uint32_t SegmentedList::checksum() const {
-  uLong crc = 0;
-  for (const Segment& segment : segments_) {
-    crc =
-        crc32_z(crc, reinterpret_cast<const Bytef*>(segment.lines->data()), segment.lines->size());
-  }
-  return static_cast<std::uint32_t>(crc);
 }
 
 std::vector<std::string_view> SegmentedList::lines() const {
@@ -142,14 +133,24 @@ void SegmentedList::writeTo(std::string& out) const {
   out.append(empty() ? "[]" : "]");
 }
 
-std::vector<std::string_view> SegmentedList::linesOf(const Segment& segment) {
-  std::vector<std::string_view> all;
-  forEachLine(segment, [&](std::string_view line) { all.push_back(line); });
-  return all;
-}
-
 Json SegmentedList::itemOf(std::string_view line) {
   return parseJson(jsonIn(line));
+}
+
+std::uint32_t checksumOf(std::span<const Segment> segments, bool essential) {
+  uLong crc = 0;
+  for (const Segment& segment : segments) {
+    if (const std::string& text = *segment.lines; segment.isEssential == essential) {
+      crc = crc32_z(crc, reinterpret_cast<const Bytef*>(text.data()), text.size());
+    }
+  }
+  return static_cast<std::uint32_t>(crc);
+}
+
+std::size_t countLines(const Segment& segment) {
+  std::size_t count = 0;
+  forEachLine(segment, [&](std::string_view) { ++count; });
+  return count;
 }
 
 std::string dumpWith(Json object, std::span<const SegmentedList* const> lists) {

@@ -39,8 +39,6 @@ class SegmentedList {
   [[nodiscard]] bool empty() const { return segments_.empty(); }
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] std::size_t bytes() const;
-  /// The CRC-32 of all its text, which stands in for parsing it.
-  [[nodiscard]] std::uint32_t checksum() const;
   /// They last until the next change.
   [[nodiscard]] std::vector<std::string_view> lines() const;
   [[nodiscard]] std::string_view back() const;
@@ -48,7 +46,6 @@ class SegmentedList {
   /// Appends the items as a JSON array.
   void writeTo(std::string& out) const;
 
-  static std::vector<std::string_view> linesOf(const Segment& segment);
   /// Throws `invalid`.
   static Json itemOf(std::string_view line);
 
@@ -59,6 +56,10 @@ class SegmentedList {
   std::vector<Segment> segments_;
   bool exists_ = false;
 };
+
+std::size_t countLines(const Segment& segment);
+/// The CRC-32 of the text of the essential ones, or of the others. It stands in for parsing them.
+std::uint32_t checksumOf(std::span<const Segment> segments, bool essential);
 
 /// The text of `object` with each of `lists` as a member, spelt as dump() would spell it.
 std::string dumpWith(Json object, std::span<const SegmentedList* const> lists);

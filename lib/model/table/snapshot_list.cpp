@@ -94,7 +94,7 @@ Json SnapshotList::parse() const {
 std::vector<Segment> SnapshotList::segments(const std::set<SnapshotId>& atRefs) const {
   std::vector<Segment> segments = text_.segments();
   for (auto first = outlines_.begin(); Segment & segment : segments) {
-    const auto last = first + std::ssize(SegmentedList::linesOf(segment));
+    const auto last = first + static_cast<std::ptrdiff_t>(countLines(segment));
     segment.isEssential = std::any_of(
         first, last, [&](const SnapshotOutline& snapshot) { return atRefs.contains(snapshot.id); });
     first = last;

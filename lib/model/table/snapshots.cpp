@@ -17,7 +17,7 @@ namespace idemcat::model {
 namespace {
 
 constexpr auto kListsBySnapshot =
-    std::to_array({"snapshots", "snapshot-log", kTableStatistics, kPartitionStatistics});
+    std::to_array<const char*>({"snapshots", kSnapshotLog, kTableStatistics, kPartitionStatistics});
 
 SnapshotId snapshotIdOf(const Json& item) {
   return JsonObject(item, "a snapshot or a reference to one").int64("snapshot-id");
@@ -35,7 +35,7 @@ std::string textOf(std::optional<SnapshotId> id) {
 
 bool isSnapshotField(std::string_view key) {
   return std::ranges::find(kListsBySnapshot, key) != kListsBySnapshot.end() || key == "refs" ||
-         key == "metadata-log" || key == "last-sequence-number" || key == "last-updated-ms";
+         key == kMetadataLog || key == "last-sequence-number" || key == "last-updated-ms";
 }
 
 void checkSnapshotFields(const Json& document) {
@@ -44,7 +44,7 @@ void checkSnapshotFields(const Json& document) {
     std::ranges::for_each(table.optionalArray(list), snapshotIdOf);
   }
   std::ranges::for_each(table.optionalObject("refs"), snapshotIdOf);
-  for (const char* log : {"snapshot-log", "metadata-log"}) {
+  for (const char* log : {kSnapshotLog, kMetadataLog}) {
     for (const Json& entry : table.optionalArray(log)) {
       static_cast<void>(JsonObject(entry, "a log entry").int64("timestamp-ms"));
     }

@@ -130,18 +130,23 @@ void readBody(TableMetadata& table, Json document) {
   table.rest = std::move(document);
 }
 
-/// For a list that is in segments, `extension` has a checksum, which this takes out. The snapshots
-/// of refs come without the others, and are not written anywhere, so they are taken on trust.
+// For a list that is in segments, the extension has these two checksums in place of the items.
+constexpr const char* kOfEssential = "essential";
+constexpr const char* kOfOthers = "others";
+
+/// Takes the checksums out of `extension`.
 void restoreSegments(TableMetadata& table, Json& extension, std::span<const Segment> segments,
                      SnapshotScope scope) {
   const auto restore = [&](auto& list, const SegmentedList& text) {
     if (const auto field = extension.find(text.name());
-        field == extension.end() || !field->is_number_unsigned()) {
+        field == extension.end() || !field->is_object()) {
       return;
     }
     list.restore(segments);
-    if (const Json checksum = take(extension, text.name());
-        scope == SnapshotScope::all && checksum != text.checksum()) {
+    Json checksums = take(extension, text.name());
+    if (checksums[kOfEssential] != checksumOf(text.segments(), true) ||
+        (scope == SnapshotScope::all &&
+         checksums[kOfOthers] != checksumOf(text.segments(), false))) {
       fail(ErrorCode::invalid, "a segment of its {} is lost or damaged", text.name());
     }
   };
@@ -274,10 +279,11 @@ StoredTable TableMetadata::toStored() const {
   std::vector<Segment> apart;
   for (const SegmentedList* list : longListsOf(*this)) {
     if (list->size() > SegmentedList::kLongestInRow) {
-      extension[list->name()] = list->checksum();
-      std::ranges::move(
-          list == &snapshots.text() ? snapshots.segments(snapshotsAtRefs(*this)) : list->segments(),
-          std::back_inserter(apart));
+      std::vector<Segment> segments =
+          list == &snapshots.text() ? snapshots.segments(snapshotsAtRefs(*this)) : list->segments();
+      extension[list->name()] = {{kOfEssential, checksumOf(segments, true)},
+                                 {kOfOthers, checksumOf(segments, false)}};
+      std::ranges::move(segments, std::back_inserter(apart));
     } else if (list->exists()) {
       inRow.push_back(list);
     }

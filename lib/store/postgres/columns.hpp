@@ -28,7 +28,7 @@ inline std::string entityColumns(std::string_view entity, Detail detail, Format 
 
 /// `stored` selects those that the table `requests` has.
 inline std::string requestColumns(const std::string& stored, Format format) {
-  return format == 1 ? stored + ", NULL, 0, '', ''" : stored;
+  return format == 1 ? stored + ", NULL, 0, '', '', NULL" : stored;
 }
 
 /// Of the request that a function gives beside a key or a version.

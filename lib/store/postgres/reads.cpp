@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kEntityColumns = 13;
 constexpr int kClaimColumns = 4;
-constexpr int kRequestColumns = 14;
+constexpr int kRequestColumns = 15;
 
 /// The arguments of idemcat.targets. As a tree, paths share the look-ups of their common start.
 std::vector<Parameter> targetsOf(const ReadSet& set) {
@@ -101,7 +101,8 @@ RequestRow rowIn(Fields& fields) {
           .write = fields.nextOrNull<WriteNumber>(),
           .writeRows = fields.next<std::int64_t>(),
           .reason = fields.next<std::string>(),
-          .step = fields.next<std::string>()};
+          .step = fields.next<std::string>(),
+          .undoes = fields.nextOrNull<WriteNumber>()};
 }
 
 template <>

@@ -68,7 +68,7 @@ void WriteQueue::push(const Operation& operation) {
         const RequestRow& row = record.row;
         add("record_requests", row.id, row.time, row.actor, row.metalake, row.request, row.targets,
             row.carrier, row.version, row.key, row.expiry, row.write, row.writeRows, row.reason,
-            row.step);
+            row.step, row.undoes);
       },
       [this](const RecordVersion& record) {
         const VersionRow& row = record.row;

@@ -14,7 +14,7 @@
   "CASE WHEN ?1 > 0 THEN internal_properties END, CASE WHEN ?1 > 1 THEN extension END"
 #define REQUEST_COLUMNS                                                                       \
   "r.id, r.time, r.actor, r.metalake, r.request, r.targets, r.carrier_id, r.version, r.key, " \
-  "r.expiry, r.write_id, r.write_rows, r.reason, r.step"
+  "r.expiry, r.write_id, r.write_rows, r.reason, r.step, r.undoes"
 
 namespace idemcat::store::sqlite {
 
@@ -34,7 +34,8 @@ inline void readRow(Query& rows, EntityRow& row) {
 
 inline void readRow(Query& rows, RequestRow& row) {
   rows.read(row.id, row.time, row.actor, row.metalake, row.request, row.targets, row.carrier,
-            row.version, row.key, row.expiry, row.write, row.writeRows, row.reason, row.step);
+            row.version, row.key, row.expiry, row.write, row.writeRows, row.reason, row.step,
+            row.undoes);
 }
 
 }  // namespace idemcat::store::sqlite

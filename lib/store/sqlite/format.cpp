@@ -12,7 +12,8 @@ constexpr std::int64_t kApplicationId = 0x6964656d;
 /// The names hide the tables' own, and SQLite folds each into the query that uses it.
 constexpr std::string_view kFormatOneAsCurrent = R"(
   WITH requests AS NOT MATERIALIZED (
-         SELECT *, NULL AS write_id, 0 AS write_rows, '' AS reason, '' AS step FROM main.requests),
+         SELECT *, NULL AS write_id, 0 AS write_rows, '' AS reason, '' AS step, NULL AS undoes
+         FROM main.requests),
        versions AS NOT MATERIALIZED (SELECT *, '' AS replaced FROM main.versions),
        locations (location, entity_id) AS (SELECT '', 0 WHERE false),
        segments (entity_id, list, number, essential, lines) AS (SELECT 0, '', 0, 0, '' WHERE false),

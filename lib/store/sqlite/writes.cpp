@@ -99,10 +99,10 @@ void execute(Connection& connection, const RecordRequest& record) {
   const RequestRow& row = record.row;
   connection.run(
       "INSERT INTO requests (id, time, actor, metalake, request, targets, carrier_id, version, key,"
-      " expiry, write_id, write_rows, reason, step)"
-      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      " expiry, write_id, write_rows, reason, step, undoes)"
+      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       row.id, row.time, row.actor, row.metalake, row.request, row.targets, row.carrier, row.version,
-      row.key, row.expiry, row.write, row.writeRows, row.reason, row.step);
+      row.key, row.expiry, row.write, row.writeRows, row.reason, row.step, row.undoes);
 }
 
 void execute(Connection& connection, const RecordVersion& record) {

@@ -111,17 +111,17 @@ END $$;
 
 CREATE OR REPLACE FUNCTION idemcat.record_requests(
   bigint[], bigint[], text[], text[], text[], text[], bigint[], bigint[], text[], bigint[],
-  bigint[], bigint[], text[], text[])
+  bigint[], bigint[], text[], text[], bigint[])
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   -- For a single row, unnest would cost more than the insert.
   IF cardinality($1) = 1 THEN
     INSERT INTO idemcat.requests
     VALUES ($1[1], $2[1], $3[1], $4[1], $5[1], $6[1], $7[1], $8[1], $9[1], $10[1], $11[1], $12[1],
-            $13[1], $14[1]);
+            $13[1], $14[1], $15[1]);
   ELSE
     INSERT INTO idemcat.requests
-    SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+    SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
   END IF;
 END $$;
 

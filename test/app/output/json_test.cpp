@@ -104,6 +104,7 @@ TEST_CASE_METHOD(Shop, "the JSON of history and inspect-keys") {
              {"write", write.at("write")},
              {"reason", nullptr},
              {"step", nullptr},
+             {"undoes", nullptr},
              {"entity", kOrders},
              {"entity_id", 4},
              {"kind", "table"},
@@ -112,6 +113,7 @@ TEST_CASE_METHOD(Shop, "the JSON of history and inspect-keys") {
   checkJson(history[1], entry.dump());
 
   entry.erase("kind");
+  entry.erase("undoes");
   entry.update(Json::parse(R"({
     "metalake": "default", "dropped": false,
     "expiry_ms": 253402300799999, "expires_at": "9999-12-31T23:59:59.999Z", "live": true})"));

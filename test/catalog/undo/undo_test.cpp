@@ -84,6 +84,33 @@ TEST_CASE_METHOD(Undoing, "an undo names the later write that is in its way") {
   CHECK(columns() == "id long, a int, b int, s struct<x: int, y: int>");
 }
 
+TEST_CASE_METHOD(Undoing, "the writes that refusals name lead back to the one that was meant") {
+  const bool ofRows = GENERATE(false, true);
+  std::vector<WriteNumber> writes;
+  for (const int number : {1, 2, 3, 4}) {
+    writes.push_back(ofRows ? append(number)
+                            : alter({{"set", fmt::format("k={}", number).c_str()}}));
+  }
+  for (; writes.size() > 1; writes.pop_back()) {
+    CHECK_FAILS(catalog.undo(writes.front()), versionConflict, blaming(writes.back(), "changed"));
+    CHECK(catalog.undo(writes.back(), {.reason = "why"}).at(0).warnings.empty());
+    CHECK(history("c.s.t").back().undoes == writes.back());
+  }
+  catalog.undo(writes.front());
+  CHECK(show("c.s.t").properties.empty());
+  CHECK_FALSE(table().currentSnapshotId);
+}
+
+TEST_CASE_METHOD(Undoing, "a second undo of a write says which was the first") {
+  const WriteNumber bad = write(GENERATE(setting("c.s.t", "k"), create(Kind::table, "c.s.u"),
+                                         renaming("c.s.t", "c.s.u"), cascading("c.s")));
+  const WriteNumber undo = catalog.undo(bad).at(0).write.value();
+  CHECK_FAILS(catalog.undo(bad), versionConflict,
+              fmt::format("write {} has undone it already", toInt(undo)));
+  catalog.undo(undo);
+  CHECK(catalog.undo(bad).at(0).warnings.empty());
+}
+
 TEST_CASE_METHOD(Undoing, "a column does not come back as it was before a later change") {
   alter({{"add_column", "n int, s struct<x: int>"}});
   const auto [column, widening] = GENERATE(

@@ -1,5 +1,7 @@
 // A table with so many snapshots that they are kept in segments.
 
+#include <utility>
+
 #include <nlohmann/json.hpp>
 
 #include "catalog/housed.hpp"
@@ -136,9 +138,38 @@ TEST_CASE_METHOD(Aged, "a lost or damaged segment is a fault, and gets into no f
       "DELETE FROM segments WHERE number = 2", "UPDATE segments SET lines = substr(lines, 1, 999)",
       "UPDATE segments SET lines = replace(lines, '7,6,0', 'x')",
       "UPDATE segments SET lines = replace(lines, '7,6,0', '7,5,0')",
-      "UPDATE segments SET lines = replace(lines, '{', '') WHERE list <> 'snapshots'"));
+      "UPDATE segments SET lines = replace(lines, '{', '') WHERE list <> 'snapshots'",
+      "UPDATE segments SET essential = NOT essential WHERE list = 'snapshots'"));
   CHECK(faults() == Texts{"bad_row"});
   CHECK_FAILS(catalog.write(setting("c.s.t", "a")), damaged, "c.s.t");
+  CHECK(catalog.check({.files = true}).unusedFiles == 0);
+}
+
+TEST_CASE_METHOD(Aged, "a load of the refs' snapshots notices damage to what it sends") {
+  store.sql(
+      GENERATE("DELETE FROM segments WHERE list = 'snapshots' AND essential",
+               "UPDATE segments SET lines = replace(lines, 'append', 'delete')",
+               "UPDATE segments SET lines = replace(lines, '{', '') WHERE list = 'snapshot-log'",
+               "UPDATE segments SET essential = false WHERE list = 'metadata-log'"));
+  const Entity entity =
+      catalog.show(table, {.withMetadata = true, .snapshots = SnapshotScope::refs});
+  REQUIRE(entity.damage.size() == 1);
+  CHECK_THAT(entity.damage[0], Catch::Contains("is lost or damaged"));
+  CHECK(catalog.check({.files = true}).unusedFiles == 0);
+}
+
+TEST_CASE_METHOD(Aged, "a plan reads the snapshots only of the tables that it changes") {
+  const std::vector<Step> steps{{setting("c.s.t", "a"), Key::fromText("first")},
+                                {setting("c.s.t", "b"), Key::fromText("second")}};
+  int readsOfSegments = 0;
+  const Stage stage{.beforeRead = [&](const store::ReadSet& set) {
+    readsOfSegments += set.detail >= store::Detail::whole ? 1 : 0;
+  }};
+  Catalog watched = stagedCatalog(store.location(), stage, options());
+  watched.apply(steps);
+  CHECK(std::exchange(readsOfSegments, 0) > 0);
+  CHECK(watched.apply(steps).back().outcome == Outcome::replayed);
+  CHECK(readsOfSegments == 0);
 }
 
 }  // namespace

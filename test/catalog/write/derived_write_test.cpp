@@ -7,7 +7,7 @@ namespace {
 
 /// Its write gives the property `seen` to each table of c.s that lacks it.
 struct Derived : Fixture {
-  std::vector<Step> stepsFrom(idemcat::catalog::Workspace& workspace) {
+  idemcat::catalog::Derivation::Result stepsFrom(idemcat::catalog::Workspace& workspace) {
     ++derivations;
     std::vector<Step> steps;
     for (auto* table : workspace.liveChildren(workspace.require({"default", "c", "s"}))) {
@@ -18,7 +18,7 @@ struct Derived : Fixture {
     if (std::exchange(losesRace, false)) {
       throw OptimisticLockConflict("overtaken");
     }
-    return steps;
+    return {steps};
   }
 
   idemcat::catalog::WriteReport markTables(const WriteOptions& how = {},
