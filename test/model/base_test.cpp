@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "idemcat/time.hpp"
+#include "idemcat/uuid.hpp"
 #include "support/errors.hpp"
 
 namespace idemcat::test {

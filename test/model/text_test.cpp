@@ -17,6 +17,16 @@ TEST_CASE("every printed name works as input") {
   CHECK(ColumnPath::parse(path.toString()) == path);
 }
 
+TEST_CASE("a name knows its parent and its catalog, up to the metalake") {
+  const Name orders = Name::parse("shop.sales.orders");
+  CHECK(orders.parent().toString() == "shop.sales");
+  CHECK(orders.catalog().toString() == "shop");
+  CHECK(orders.catalog().catalog() == orders.catalog());
+  CHECK(orders.catalog().parent().isMetalake());
+  CHECK(Name().parent().isMetalake());
+  CHECK(Name().catalog().isMetalake());
+}
+
 TEST_CASE("a bad name is refused with its cause") {
   CHECK_FAILS(Name::parse("a..b"), invalid, "name");
   CHECK_FAILS(Name::parse("a.\"b"), invalid, "quote");
