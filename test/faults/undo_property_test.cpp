@@ -108,7 +108,8 @@ class UndoTrial {
     INFO((refusal_ ? refusal_->what() : ""));
     if (refusal_ && refusal_->code() == ErrorCode::versionConflict) {
       REQUIRE_THAT(refusal_->message(),
-                   Catch::Matches("cannot undo write [0-9]+: write [0-9]+ has since .*"));
+                   Catch::Matches(
+                       "cannot undo write [0-9]+: write [0-9]+ has (since|undone it already) .*"));
     }
     ++tally[refusal_ ? std::string(toString(refusal_->code())) : "undone later"];
     if (undoing) {
