@@ -106,7 +106,7 @@ void SqliteTxn::failOn(const SQLite::Exception& failure) {
   if (connection_ && !isAtPath(*connection_, file_.path())) {
     failAsReplaced();
   }
-  if (bulkLoad_) {
+  if (bulkLoad_ || sortsOnDisk_) {
     throwIfNoRoomToSort(failure, *connection_, file_.path());
   }
   throwTranslated(failure, file_.path());
@@ -192,7 +192,12 @@ Format SqliteTxn::upgradeTables() {
   return translating([&] {
     Connection& locked = writeLocked();
     if (format_ < kCurrentFormat) {
+      // In memory, the sort for a new index would grow with the store.
+      sortsOnDisk_ = true;
+      locked.database().exec("PRAGMA temp_store = FILE");
       migrate(locked, format_);
+      locked.database().exec("PRAGMA temp_store = MEMORY");
+      sortsOnDisk_ = false;
     }
     return std::exchange(format_, kCurrentFormat);
   });

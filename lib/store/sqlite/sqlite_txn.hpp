@@ -71,6 +71,7 @@ class SqliteTxn final : public Txn {
   Format format_ = kCurrentFormat;
   bool locked_ = false;
   bool confirming_ = false;
+  bool sortsOnDisk_ = false;
   /// A connection that has failed is closed rather than used again.
   bool failed_ = false;
 };
