@@ -49,7 +49,7 @@ Request RandomWrites::nextRequest(Write& write) {
     case 1:
       return {Drop{.name = entity.name, .cascade = true}};
     case 2:
-      return {Undrop{dice_.oneIn(2) ? someTable : someTable.parent()}};
+      return nextUndrop(someTable);
     case 3:
       return {Alter{entity.name,
                     {dice_.oneIn(3) ? Change(UnsetProperty{nextColumnName()})
@@ -73,6 +73,16 @@ Request RandomWrites::nextCreate() {
                          {"write.metadata.metrics.column.b", "full"}};
   }
   return {create};
+}
+
+Request RandomWrites::nextUndrop(const Name& table) {
+  const bool ofTable = dice_.oneIn(2);
+  Undrop undrop{ofTable ? table : table.parent()};
+  if (dice_.oneIn(2)) {
+    undrop.newName =
+        Name::parse(nextSchemaName() + (ofTable ? dice_.pick(std::array{".t", ".u"}) : ""));
+  }
+  return {undrop};
 }
 
 Request RandomWrites::nextCommit(const Entity& table, Write& write) {

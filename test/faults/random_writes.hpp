@@ -22,6 +22,7 @@ class RandomWrites {
  private:
   Request nextRequest(Write& write);
   Request nextCreate();
+  Request nextUndrop(const Name& table);
   Request nextCommit(const Entity& table, Write& write);
   std::vector<Change> nextChanges(const Entity& table);
   std::string nextSchemaName();

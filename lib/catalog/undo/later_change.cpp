@@ -1,6 +1,7 @@
 #include "catalog/undo/later_change.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -35,6 +36,66 @@ bool overlaps(const Json& patch, const Json& before, const Json& after) {
   });
 }
 
+/// What a write amounts to. At the end of a chain of undos, that is the first write or its reverse.
+struct Purpose {
+  WriteNumber origin{};
+  bool reverses = false;
+
+  [[nodiscard]] Purpose opposite() const { return {origin, !reverses}; }
+  friend bool operator==(const Purpose&, const Purpose&) = default;
+};
+
+struct StandingWrite {
+  WriteNumber number{};
+  Purpose purpose;
+  Timestamp time;
+  std::string actor;
+  bool passes = false;
+};
+
+std::string occasionOf(const StandingWrite& write) {
+  return fmt::format("at {}{}", formatTimestamp(write.time),
+                     write.actor.empty() ? "" : ", by " + write.actor);
+}
+
+/// The later writes to `node`, newest first, but for each two of opposite purposes.
+std::vector<StandingWrite> standingAfter(const UndoneWrite& undone, const Node& node, Version first,
+                                         const PatchTest& test) {
+  std::vector<StandingWrite> standing;
+  std::unordered_map<WriteNumber, Purpose> ofUndos;
+  const auto add = [&](WriteNumber number, const store::RequestRow& request) {
+    Purpose purpose{number};
+    if (request.undoes) {
+      const auto chained = ofUndos.find(*request.undoes);
+      purpose = (chained != ofUndos.end() ? chained->second : Purpose{*request.undoes}).opposite();
+      ofUndos.emplace(number, purpose);
+      if (const auto other =
+              std::ranges::find(standing, purpose.opposite(), &StandingWrite::purpose);
+          other != standing.end()) {
+        standing.erase(other);
+        return;
+      }
+    }
+    standing.push_back({number, purpose, request.time, request.actor});
+  };
+  WriteNumber last = undone.number;
+  JournalReader(&undone.workspace.txn()).visit(node.row, first, [&](const store::JournalRow& row) {
+    if (row.version.replaced.empty() || !row.request || !row.request->write ||
+        *row.request->write <= undone.number) {
+      return;
+    }
+    // A write may give an entity several versions.
+    if (const WriteNumber number = *row.request->write; number != std::exchange(last, number)) {
+      add(number, *row.request);
+    }
+    if (!standing.empty() && standing.back().number == last) {
+      standing.back().passes |= test(parseReplaced(row.version.replaced));
+    }
+  });
+  std::ranges::reverse(standing);
+  return standing;
+}
+
 }  // namespace
 
 PatchTest changes(const char* member, std::string key) {
@@ -48,51 +109,31 @@ bool changesPlace(const Json& replaced) {
          replaced.contains(member::kParent) || replaced.contains(member::kDropped);
 }
 
-std::optional<LaterWrite> UndoneWrite::newestLater(const Node& node, Version first,
-                                                   const PatchTest& test) const {
-  std::vector<LaterWrite> standing;
-  // An undo may give an entity several versions.
-  std::optional<WriteNumber> cancelling;
-  JournalReader(&workspace.txn()).visit(node.row, first, [&](const store::JournalRow& row) {
-    if (row.version.replaced.empty() || !row.request || !row.request->write) {
-      return;
-    }
-    const store::RequestRow& request = *row.request;
-    if (request.write == number) {
-      standing.clear();
-      return;
-    }
-    const auto isTakenBack = [&](const LaterWrite& write) {
-      return write.number == request.undoes;
-    };
-    if (request.undoes && std::erase_if(standing, isTakenBack) > 0) {
-      cancelling = request.write;
-    }
-    if (request.write != cancelling && test(parseReplaced(row.version.replaced))) {
-      standing.push_back({*request.write, request.time, request.actor, request.undoes});
-    }
-  });
-  return standing.empty() ? std::nullopt : std::optional(std::move(standing.back()));
+std::optional<WriteNumber> UndoneWrite::newestLater(const Node& node, const PatchTest& test,
+                                                    Version first) const {
+  const std::vector<StandingWrite> later = standingAfter(*this, node, first, test);
+  const auto newest = std::ranges::find(later, true, &StandingWrite::passes);
+  return newest != later.end() ? std::optional(newest->number) : std::nullopt;
 }
 
 void UndoneWrite::failOnLaterChange(const Node& node, std::string_view done,
                                     const PatchTest& isCulprit) const {
-  const std::optional<LaterWrite> culprit = newestLater(node, Version{1}, isCulprit);
-  if (!culprit) {
+  const std::vector<StandingWrite> later = standingAfter(*this, node, Version{1}, isCulprit);
+  if (const auto undo = std::ranges::find(later, Purpose{number, true}, &StandingWrite::purpose);
+      undo != later.end()) {
+    fail(ErrorCode::versionConflict, "write {} has undone it already ({})", toInt(undo->number),
+         occasionOf(*undo));
+  }
+  const auto culprit = std::ranges::find(later, true, &StandingWrite::passes);
+  if (culprit == later.end()) {
     throw makeError(ErrorCode::versionConflict, "another write has since {} {}", done,
                     label(node.ref()))
         .advise("look for it with {}", Means::command("history"));
   }
-  const std::int64_t later = toInt(culprit->number);
-  const std::string occasion = fmt::format("at {}{}", formatTimestamp(culprit->time),
-                                           culprit->actor.empty() ? "" : ", by " + culprit->actor);
-  if (culprit->undoes == number) {
-    fail(ErrorCode::versionConflict, "write {} has undone it already ({})", later, occasion);
-  }
-  throw makeError(ErrorCode::versionConflict, "write {} has since {} {} ({})", later, done,
-                  label(node.ref()), occasion)
+  throw makeError(ErrorCode::versionConflict, "write {} has since {} {} ({})",
+                  toInt(culprit->number), done, label(node.ref()), occasionOf(*culprit))
       .advise("if that must go too, first run {}",
-              Means::command(fmt::format("idemcat undo {}", later)));
+              Means::command(fmt::format("idemcat undo {}", toInt(culprit->number))));
 }
 
 void EntityChange::visitLater(const std::function<void(const Json&)>& take) const {
@@ -105,15 +146,14 @@ void EntityChange::visitLater(const std::function<void(const Json&)>& take) cons
 }
 
 std::optional<WriteNumber> EntityChange::repeatedBy(std::span<const char* const> members) const {
-  const auto repeat =
-      write.newestLater(node, Version{toInt(version) + 1}, [&](const Json& replaced) {
-        const Json patch = withoutSideEffects(replaced);
-        return std::ranges::any_of(members, [&](const char* member) {
-          return patch.contains(member) &&
-                 overlaps(patch.at(member), memberOf(before, member), memberOf(after, member));
-        });
-      });
-  return repeat ? std::optional(repeat->number) : std::nullopt;
+  const auto repeats = [&](const Json& replaced) {
+    const Json patch = withoutSideEffects(replaced);
+    return std::ranges::any_of(members, [&](const char* member) {
+      return patch.contains(member) &&
+             overlaps(patch.at(member), memberOf(before, member), memberOf(after, member));
+    });
+  };
+  return write.newestLater(node, repeats, Version{toInt(version) + 1});
 }
 
 void EntityChange::failOnChangeTo(std::string_view what, const PatchTest& isCulprit) const {

@@ -19,13 +19,6 @@ PatchTest changes(const char* member, std::string key = {});
 /// For a creation, a rename, a move, a drop or a restoring.
 bool changesPlace(const Json& replaced);
 
-struct LaterWrite {
-  WriteNumber number{};
-  Timestamp time;
-  std::string actor;
-  std::optional<WriteNumber> undoes;
-};
-
 /// The write that is being undone, and what has happened since.
 struct UndoneWrite {
   Workspace& workspace;
@@ -33,10 +26,11 @@ struct UndoneWrite {
 
   /// Of the writes that have changed `node` since, the newest that passes `test`. A write and its
   /// undo cancel out. The search starts at the version `first`.
-  [[nodiscard]] std::optional<LaterWrite> newestLater(const Node& node, Version first,
-                                                      const PatchTest& test) const;
+  [[nodiscard]] std::optional<WriteNumber> newestLater(const Node& node, const PatchTest& test,
+                                                       Version first = Version{1}) const;
   /// Throws the `versionConflict` of an undo that a later change to `node` stands in the way of. It
-  /// names the newestLater() that passes `isCulprit`, which "has since `done` table T".
+  /// names an undo of this very write, or else the newestLater() that passes `isCulprit`, which
+  /// "has since `done` table T".
   [[noreturn]] void failOnLaterChange(const Node& node, std::string_view done,
                                       const PatchTest& isCulprit) const;
 };

@@ -23,7 +23,7 @@ Name TreeSketch::nameOf(const Node& node) const {
   return Name({parts.rbegin(), parts.rend()});
 }
 
-void TreeSketch::put(Node& node, Place place) {
+void TreeSketch::put(const Node& node, Place place) {
   if (const Place old = placeOf(node); old.isLive) {
     holders_[{old.parent, old.name}] = nullptr;
   }
@@ -49,32 +49,57 @@ const Node& TreeSketch::rootOf(const NodeSet& subtree) const {
   return *root;
 }
 
-void TreeSketch::requireFree(const Place& place) {
-  if (place.parent->asRead) {
-    static_cast<void>(nameOf(*place.parent));
+TreeSketch::Place TreeSketch::patched(const Node& node, const Json& patch) const {
+  Place place = placeOf(node);
+  place.name = patch.value(member::kName, place.name);
+  if (patch.contains(member::kParent) && node.parent->asRead) {
+    place.parent = write_.workspace.byId(EntityId{patch[member::kParent].get<std::int64_t>()});
   }
+  return place;
+}
+
+const Node* TreeSketch::holderOf(const Place& place) const {
   const auto drawn = holders_.find({place.parent, place.name});
-  if (const Node* holder = drawn != holders_.end()
-                               ? drawn->second
-                               : write_.workspace.liveChild(*place.parent, place.name)) {
+  return drawn != holders_.end() ? drawn->second
+                                 : write_.workspace.liveChild(*place.parent, place.name);
+}
+
+Name TreeSketch::nameFor(const Place& place) const {
+  return (place.parent->asRead ? nameOf(*place.parent) : Name()).child(place.name);
+}
+
+void TreeSketch::requireFree(const Place& place, const Node& node) const {
+  if (place.parent == nullptr) {
+    fail(ErrorCode::notFound, "a purge has removed the schema that {} came from",
+         label(node.ref()));
+  }
+  static_cast<void>(nameFor(place));
+  if (const Node* holder = holderOf(place)) {
     write_.failOnLaterChange(*holder, "given the name that it needs to", changesPlace);
   }
 }
 
 Rename TreeSketch::renameBack(Node& node, const Json& replaced) {
-  Place place = placeOf(node);
-  place.name = replaced.value(member::kName, place.name);
-  if (replaced.contains(member::kParent)) {
-    place.parent = write_.workspace.byId(EntityId{replaced[member::kParent].get<std::int64_t>()});
-  }
-  if (place.parent == nullptr) {
-    fail(ErrorCode::notFound, "a purge has removed the schema that {} came from",
-         label(node.ref()));
-  }
+  const Place place = patched(node, replaced);
   const Name name = nameOf(node);
-  requireFree(place);
+  requireFree(place, node);
   put(node, place);
-  return {name, name.isMetalake() ? Name({place.name}) : nameOf(node)};
+  return {name, nameFor(place)};
+}
+
+std::optional<Rename> TreeSketch::tryToRenameBack(Node& node, const Json& replaced) {
+  // No step would find a metalake under another name, so neither would its drop.
+  if (const Place place = patched(node, replaced);
+      place.parent != nullptr && place.parent->asRead && placeOf(*place.parent).isLive &&
+      holderOf(place) == nullptr) {
+    return renameBack(node, replaced);
+  }
+  setHome(node, replaced);
+  return std::nullopt;
+}
+
+void TreeSketch::setHome(const Node& node, const Json& state) {
+  homes_.insert_or_assign(&node, patched(node, state));
 }
 
 Request TreeSketch::drop(const std::vector<Node*>& nodes) {
@@ -100,7 +125,10 @@ Request TreeSketch::drop(const std::vector<Node*>& nodes) {
 Request TreeSketch::undrop(const std::vector<Node*>& nodes) {
   const NodeSet all(nodes.begin(), nodes.end());
   const Node& root = rootOf(all);
-  requireFree(placeOf(root));
+  const auto home = homes_.extract(&root);
+  const Place lies = placeOf(root);
+  Place goes = home ? home.mapped() : lies;
+  requireFree(goes, root);
   // It may have been restored and dropped again since, and then with other children.
   const auto requireTaken = [&](const Node& node, bool expected) {
     if (!places_.contains(&root) && root.row.droppedBy &&
@@ -110,13 +138,21 @@ Request TreeSketch::undrop(const std::vector<Node*>& nodes) {
   };
   for (Node* node : nodes) {
     requireTaken(*node, true);
+    if (homes_.contains(node)) {
+      write_.failOnLaterChange(*node, "renamed", changesPlace);
+    }
     for (const Node* child : mayHaveChildren(node->row) ? write_.workspace.droppedChildren(*node)
                                                         : std::vector<Node*>()) {
       requireTaken(*child, all.contains(child));
     }
   }
+  Undrop request{.name = lies.parent->asRead ? nameFor(lies) : Name(),
+                 .id = root.row.id,
+                 .newName = home ? std::optional(nameFor(goes)) : std::nullopt};
+  goes.isLive = false;
+  put(root, std::move(goes));
   setLive(nodes, true);
-  return {Undrop{nameOf(root), root.row.id}};
+  return {std::move(request)};
 }
 
 }  // namespace idemcat::catalog

@@ -38,6 +38,10 @@ bool bringsToLife(const Json& replaced) {
   return replaced.contains(member::kCreated) || !memberOf(replaced, member::kDropped).is_null();
 }
 
+bool moves(const Json& replaced) {
+  return replaced.contains(member::kName) || replaced.contains(member::kParent);
+}
+
 class UndoPlanner {
  public:
   UndoPlanner(UndoneWrite write, std::vector<RecordedRequest> recorded,
@@ -114,9 +118,14 @@ class UndoPlanner {
                                changes(member::kDropped));
     }
     for (const char* place : {member::kName, member::kParent}) {
-      if (change.after.at(place) != now.at(place)) {
+      if (change.after.at(place) == now.at(place)) {
+        continue;
+      }
+      if (node.isLive() || write_.newestLater(node, changes(place))) {
         write_.failOnLaterChange(node, "renamed", changes(place));
       }
+      // The undo of an `undrop --as` has dropped it under the new name.
+      tree_.setHome(node, change.after);
     }
     if (willGo) {
       requireSameContent(change);
@@ -145,9 +154,13 @@ class UndoPlanner {
       }
       if (bringsToLife(version.replaced)) {
         appeared.push_back(&node);
+        if (auto rename = moves(version.replaced) ? tree_.tryToRenameBack(node, version.replaced)
+                                                  : std::nullopt) {
+          requests_.push_back({.operation = std::move(*rename), .ifId = node.row.id});
+        }
       } else if (version.replaced.contains(member::kDropped)) {
         dropped.push_back(&node);
-      } else if (changesPlace(version.replaced)) {
+      } else if (moves(version.replaced)) {
         requests_.push_back(
             {.operation = tree_.renameBack(node, version.replaced), .ifId = node.row.id});
       }

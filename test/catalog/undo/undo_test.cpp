@@ -35,6 +35,10 @@ struct Undoing : Fixture {
   [[nodiscard]] std::string columns() const { return formatColumns(table().schema.columns); }
 };
 
+Request restoring(std::string_view name, EntityId id, std::string_view newName) {
+  return {Undrop{Name::parse(name), id, Name::parse(newName)}};
+}
+
 std::string blaming(WriteNumber write, std::string_view done) {
   return fmt::format("write {} has since {}", toInt(write), done);
 }
@@ -109,6 +113,58 @@ TEST_CASE_METHOD(Undoing, "a second undo of a write says which was the first") {
               fmt::format("write {} has undone it already", toInt(undo)));
   catalog.undo(undo);
   CHECK(catalog.undo(bad).at(0).warnings.empty());
+}
+
+TEST_CASE_METHOD(Undoing, "a write that was undone is not worth undoing later ones for") {
+  const WriteNumber bad = alter({{"set", "k=1"}});
+  const WriteNumber undo = catalog.undo(bad).at(0).write.value();
+  alter({{"set", "k=2"}});
+  CHECK_FAILS(catalog.undo(bad), versionConflict,
+              fmt::format("write {} has undone it already", toInt(undo)));
+}
+
+TEST_CASE_METHOD(Undoing, "a later write that was undone, redone and undone leaves no warning") {
+  const WriteNumber bad = alter({{"set", "k=1"}});
+  const WriteNumber later = alter({{"set", "k=2"}});
+  catalog.undo(catalog.undo(later).at(0).write.value());
+  catalog.undo(later);
+  CHECK(catalog.undo(bad).at(0).warnings.empty());
+}
+
+TEST_CASE_METHOD(Undoing, "an undo blames no write from before the one that it takes back") {
+  const WriteNumber away = write(renaming("c.s.t", "c.s.old"));
+  write(create(Kind::table, "c.s.t"));
+  const WriteNumber drop = write(cascading("c.s.t"));
+  const WriteNumber back = catalog.undo(away).at(0).write.value();
+  CHECK_FAILS(catalog.undo(drop), versionConflict, blaming(back, "given the name"));
+}
+
+TEST_CASE_METHOD(Undoing, "what was restored under another name goes back to its own") {
+  const EntityId id = show("c.s.t").id;
+  const Request drop = cascading("c.s.t");
+  const std::vector<Request> requests = GENERATE_COPY(values<std::vector<Request>>({
+      {drop, restoring("c.s.t", id, "c.s.u")},
+      {drop, create(Kind::table, "c.s.t"), restoring("c.s.t", id, "c.s.u")},
+      {drop, create(Kind::schema, "c.new"), restoring("c.s.t", id, "c.new.u")},
+      {renaming("c.s.t", "c.s.u"), cascading("c.s.u"), restoring("c.s.u", id, "c.s.t")},
+  }));
+  std::vector<WriteNumber> writes;
+  SECTION("in one plan") {
+    std::vector<Step> steps;
+    for (const Request& request : requests) {
+      steps.push_back({request});
+    }
+    writes.push_back(catalog.apply(steps).at(0).write.value());
+  }
+  SECTION("in several writes") {
+    for (const Request& request : requests) {
+      writes.push_back(write(request));
+    }
+  }
+  for (; !writes.empty(); writes.pop_back()) {
+    CHECK(catalog.undo(writes.back()).at(0).warnings.empty());
+  }
+  CHECK(show("c.s.t").id == id);
 }
 
 TEST_CASE_METHOD(Undoing, "a column does not come back as it was before a later change") {
