@@ -116,14 +116,18 @@ std::optional<WriteNumber> UndoneWrite::newestLater(const Node& node, const Patc
   return newest != later.end() ? std::optional(newest->number) : std::nullopt;
 }
 
-void UndoneWrite::failOnLaterChange(const Node& node, std::string_view done,
-                                    const PatchTest& isCulprit) const {
-  const std::vector<StandingWrite> later = standingAfter(*this, node, Version{1}, isCulprit);
+void UndoneWrite::requireNotUndone(const Node& node, Version first) const {
+  const std::vector<StandingWrite> later = standingAfter(*this, node, first, changesPlace);
   if (const auto undo = std::ranges::find(later, Purpose{number, true}, &StandingWrite::purpose);
       undo != later.end()) {
     fail(ErrorCode::versionConflict, "write {} has undone it already ({})", toInt(undo->number),
          occasionOf(*undo));
   }
+}
+
+void UndoneWrite::failOnLaterChange(const Node& node, std::string_view done,
+                                    const PatchTest& isCulprit) const {
+  const std::vector<StandingWrite> later = standingAfter(*this, node, Version{1}, isCulprit);
   const auto culprit = std::ranges::find(later, true, &StandingWrite::passes);
   if (culprit == later.end()) {
     throw makeError(ErrorCode::versionConflict, "another write has since {} {}", done,

@@ -28,9 +28,10 @@ struct UndoneWrite {
   /// undo cancel out. The search starts at the version `first`.
   [[nodiscard]] std::optional<WriteNumber> newestLater(const Node& node, const PatchTest& test,
                                                        Version first = Version{1}) const;
+  /// Throws `versionConflict` if `node` has an undo of this write, from the version `first` on.
+  void requireNotUndone(const Node& node, Version first) const;
   /// Throws the `versionConflict` of an undo that a later change to `node` stands in the way of. It
-  /// names an undo of this very write, or else the newestLater() that passes `isCulprit`, which
-  /// "has since `done` table T".
+  /// names the newestLater() that passes `isCulprit`, which "has since `done` table T".
   [[noreturn]] void failOnLaterChange(const Node& node, std::string_view done,
                                       const PatchTest& isCulprit) const;
 };

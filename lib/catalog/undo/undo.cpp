@@ -55,6 +55,24 @@ class UndoPlanner {
   }
 
   std::vector<Request> plan() {
+    try {
+      return reverseAll();
+    } catch (const Error& error) {
+      // Undoing whatever is in the way would be in vain if this write is undone itself.
+      for (const auto& [node, versions] : versionsOf_) {
+        if (const Version last = versions.back()->version;
+            error.code() == ErrorCode::versionConflict && node->row.version != last) {
+          write_.requireNotUndone(*node, last);
+        }
+      }
+      throw;
+    }
+  }
+
+ private:
+  using PatchPredicate = bool (*)(const Json&);
+
+  std::vector<Request> reverseAll() {
     for (const RecordedRequest& request : recorded_) {
       for (const RecordedVersion& version : request) {
         if (versionsOf_[version.node].front() == &version) {
@@ -70,9 +88,6 @@ class UndoPlanner {
     });
     return std::move(requests_);
   }
-
- private:
-  using PatchPredicate = bool (*)(const Json&);
 
   /// The first of the write's versions of `node` whose patch passes `test`; null if none does.
   const RecordedVersion* firstThat(const Node& node, PatchPredicate test) {

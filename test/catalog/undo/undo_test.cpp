@@ -116,9 +116,10 @@ TEST_CASE_METHOD(Undoing, "a second undo of a write says which was the first") {
 }
 
 TEST_CASE_METHOD(Undoing, "a write that was undone is not worth undoing later ones for") {
-  const WriteNumber bad = alter({{"set", "k=1"}});
+  const bool ofDrop = GENERATE(false, true);
+  const WriteNumber bad = write(ofDrop ? cascading("c.s.t") : setting("c.s.t", "k", "1"));
   const WriteNumber undo = catalog.undo(bad).at(0).write.value();
-  alter({{"set", "k=2"}});
+  write(ofDrop ? cascading("c.s") : setting("c.s.t", "k", "2"));
   CHECK_FAILS(catalog.undo(bad), versionConflict,
               fmt::format("write {} has undone it already", toInt(undo)));
 }
