@@ -152,6 +152,7 @@ TEST_CASE_METHOD(Undoing, "what was restored under another name goes back to its
   std::vector<WriteNumber> writes;
   SECTION("in one plan") {
     std::vector<Step> steps;
+    steps.reserve(requests.size());
     for (const Request& request : requests) {
       steps.push_back({request});
     }
